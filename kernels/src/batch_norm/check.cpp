@@ -53,6 +53,7 @@ class request_checks {
         output();
         running(need::optional, use::written);
         saved(need::optional, use::written);
+        if (call_.batches.given()) checks_.writes("batches", call_.batches);
         break;
       case step::infer:
         output();

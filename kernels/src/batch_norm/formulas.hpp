@@ -32,6 +32,15 @@ CUPORT_BN_FORMULA S share_of(S part, S whole) {
   return part / whole;
 }
 
+CUPORT_BN_FORMULA void count_one_more(std::int64_t* counter) {
+#if CUPORT_DEVICE_PASS
+  // Nothing else writes it, but an atomic spares the thread the wait for a load.
+  atomicAdd(reinterpret_cast<unsigned long long*>(counter), 1ULL);
+#else
+  ++*counter;
+#endif
+}
+
 template <class V>
 struct activation {
   V slope;
@@ -228,6 +237,7 @@ struct forward_pass {
     const auto variance = static_cast<S>(total.count > 0 ? share_of(total.second, total.count) : 0);
     const S inverse = inverse_deviation(variance, arrays.epsilon);
     if (owner) save(arrays, channel, mean, inverse);
+    if (owner && channel == 0 && arrays.batches != nullptr) count_one_more(arrays.batches);
     if (owner && arrays.running_mean != nullptr && total.count > 0) {
       arrays.running_mean[channel] = arrays.running_share * given.mean + arrays.batch_share * mean;
       // One value gives no unbiased estimate, so the old one stands.

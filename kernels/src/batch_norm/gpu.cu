@@ -2,7 +2,9 @@
 #include <cuport/detail/gpu.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <numeric>
 
 #include "gpu_plan.hpp"
 #include "gpu_planes.cuh"
@@ -15,6 +17,23 @@ namespace {
 
 bool starts_on_a_vector(const tensor& array) {
   return reinterpret_cast<std::uintptr_t>(array.data) % vector_bytes == 0;
+}
+
+struct grid_shape {
+  std::int64_t blocks;
+  int threads;
+  exchange how = exchange::launches;
+  int shared_bytes = 0;
+};
+
+// A cooperative launch finds none when the process has only some multiprocessors, as under MPS.
+bool found_room(cudaError_t status) {
+  if (status == cudaErrorCooperativeLaunchTooLarge) {
+    static_cast<void>(cudaGetLastError());
+    return false;
+  }
+  check_cuda(status, "launch of a batch-norm kernel", __FILE__, __LINE__);
+  return true;
 }
 
 template <class T, class Pass>
@@ -33,10 +52,7 @@ class launcher {
   void run() const {
     if (whole_.by_rows) return run_rows();
     // SparseConvNet's pass, the only one with a second output, always has rows.
-    if constexpr (Pass::outputs == 1) {
-      if (planes_are_whole_vectors()) return run_planes<pack<T>::size>();
-      run_planes<1>();
-    }
+    if constexpr (Pass::outputs == 1) run_planes();
   }
 
  private:
@@ -63,19 +79,9 @@ class launcher {
       CUPORT_DETAIL_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                                gpu_.shared_bytes_per_block));
     }
-    cudaLaunchConfig_t config{};
-    config.gridDim = static_cast<unsigned>(plan.tiles * plan.parts);
-    config.blockDim = static_cast<unsigned>(plan.threads);
-    config.dynamicSmemBytes = static_cast<std::size_t>(plan.shared_bytes);
-    config.stream = stream_;
-    cudaLaunchAttribute attribute{};
-    config.attrs = &attribute;
-    if (plan.how == exchange::grid || plan.how == exchange::grid_twice) {
-      attribute.id = cudaLaunchAttributeCooperative;
-      attribute.val.cooperative = 1;
-      config.numAttrs = 1;
-    }
-    return cudaLaunchKernelEx(&config, kernel, work, plan, mail_);
+    return launch(
+        kernel, {std::int64_t{plan.tiles} * plan.parts, plan.threads, plan.how, plan.shared_bytes},
+        work, plan, mail_);
   }
 
   void run_rows() const {
@@ -84,14 +90,10 @@ class launcher {
     rows_choice choice = choice_for(problem);
     rows_plan plan = lay_out(problem, choice, gpu_);
     if (plan.how != exchange::launches) {
-      const cudaError_t status = launch_rows(reduce_and_apply_rows<T, Pass, S>, whole_, plan);
-      if (status != cudaErrorCooperativeLaunchTooLarge) {
-        check_cuda(status, "launch of reduce_and_apply_rows", __FILE__, __LINE__);
+      if (found_room(launch_rows(reduce_and_apply_rows<T, Pass, S>, whole_, plan))) {
         if (const row_range rest = handed_over(plan); rest.count > 0) apply_to_rows(rest);
         return;
       }
-      // This process has only some of the multiprocessors, as under MPS.
-      static_cast<void>(cudaGetLastError());
       choice.how = exchange::launches;
       plan = lay_out(problem, choice, gpu_);
     }
@@ -113,47 +115,69 @@ class launcher {
   }
 
   template <class Kernel, class... Arguments>
-  cudaError_t launch(Kernel kernel, std::int64_t blocks, int threads,
-                     const Arguments&... arguments) const {
+  cudaError_t launch(Kernel kernel, const grid_shape& grid, const Arguments&... arguments) const {
     cudaLaunchConfig_t config{};
-    config.gridDim = static_cast<unsigned>(blocks);
-    config.blockDim = static_cast<unsigned>(threads);
+    config.gridDim = static_cast<unsigned>(grid.blocks);
+    config.blockDim = static_cast<unsigned>(grid.threads);
+    config.dynamicSmemBytes = static_cast<std::size_t>(grid.shared_bytes);
     config.stream = stream_;
+    cudaLaunchAttribute attribute{};
+    config.attrs = &attribute;
+    if (grid.how == exchange::grid || grid.how == exchange::grid_twice) {
+      attribute.id = cudaLaunchAttributeCooperative;
+      attribute.val.cooperative = 1;
+      config.numAttrs = 1;
+    }
     return cudaLaunchKernelEx(&config, kernel, arguments...);
   }
 
   void finish(int items) const {
     // About one batch of partials for each thread.
     const std::int64_t share = std::clamp(remote_batch * finish_threads / items, 1, finish_threads);
-    CUPORT_DETAIL_CHECK(launch(finish_channels<Pass, S>, divide_up(whole_.channels, share),
-                               finish_threads, whole_.arrays, static_cast<int>(whole_.channels),
-                               items, mail_));
+    CUPORT_DETAIL_CHECK(launch(finish_channels<Pass, S>,
+                               {divide_up(whole_.channels, share), finish_threads}, whole_.arrays,
+                               static_cast<int>(whole_.channels), items, mail_));
   }
 
-  bool planes_are_whole_vectors() const {
+  planes_problem problem_of_planes() const {
     constexpr int size = pack<T>::size;
-    bool whole = whole_.positions % size == 0;
+    // How far into a vector the first plane starts, and how a channel and a sample move that.
+    const auto phases_of = [&](const tensor& array) {
+      const auto start = reinterpret_cast<std::uintptr_t>(array.data) % vector_bytes / sizeof(T);
+      return std::array{static_cast<int>(start),
+                        static_cast<int>(whole_.channels == 1 ? 0 : array.channel_stride % size),
+                        static_cast<int>(whole_.samples == 1 ? 0 : array.sample_stride % size)};
+    };
+    const auto phases = phases_of(whole_.inputs[0]);
+    planes_problem problem{whole_.samples, whole_.channels, whole_.positions, sizeof(T)};
     for_each_tensor(whole_, [&](const tensor& array) {
-      whole = whole && starts_on_a_vector(array) && array.position_stride == 1 &&
-              array.channel_stride % size == 0 &&
-              (whole_.samples == 1 || array.sample_stride % size == 0);
+      problem.in_step &= array.position_stride == 1 && phases_of(array) == phases;
     });
-    return whole;
+    problem.grain = size;
+    for (const int phase : phases) problem.grain = std::gcd(problem.grain, phase);
+    problem.one_launch = whole_.reduces && whole_.applies;
+    return problem;
   }
 
-  template <int Width>
+  template <class Kernel>
+  cudaError_t launch_planes(Kernel kernel, const planes_plan& plan) const {
+    return launch(kernel, {whole_.channels * plan.parts, plane_threads, plan.how}, whole_, plan,
+                  mail_);
+  }
+
   void run_planes() const {
-    const int parts = plane_parts(whole_.channels, whole_.samples * whole_.positions / Width, gpu_);
-    const std::int64_t blocks = whole_.channels * parts;
+    planes_problem problem = problem_of_planes();
+    planes_plan plan = lay_out(problem, gpu_);
+    if (plan.how != exchange::launches) {
+      if (found_room(launch_planes(reduce_and_apply_planes<T, Pass, S>, plan))) return;
+      problem.one_launch = false;
+      plan = lay_out(problem, gpu_);
+    }
     if (whole_.reduces) {
-      CUPORT_DETAIL_CHECK(
-          launch(reduce_planes<T, Pass, Width, S>, blocks, plane_threads, whole_, parts, mail_));
-      finish(parts);
+      CUPORT_DETAIL_CHECK(launch_planes(reduce_and_apply_planes<T, Pass, S>, plan));
+      finish(plan.parts);
     }
-    if (whole_.applies) {
-      CUPORT_DETAIL_CHECK(
-          launch(apply_planes<T, Pass, Width, S>, blocks, plane_threads, whole_, parts, mail_));
-    }
+    if (whole_.applies) CUPORT_DETAIL_CHECK(launch_planes(apply_planes<T, Pass, S>, plan));
   }
 
   cudaStream_t stream_;

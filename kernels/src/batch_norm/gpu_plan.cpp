@@ -13,7 +13,8 @@ using std::int64_t;
 constexpr int most_fold = 8;
 constexpr int partial_values = 4;  // Three, padded to one load.
 constexpr int coefficient_values = 5;
-constexpr int plane_blocks_per_multiprocessor = 8;
+constexpr int short_plane_blocks_per_multiprocessor = 32;
+constexpr int least_pieces_per_block = 8 * plane_threads;
 
 int whole_lines(int bytes) { return round_up(bytes, 128); }
 
@@ -146,11 +147,28 @@ chooser& chooser_override() {
   return replacement;
 }
 
-int plane_parts(int64_t channels, int64_t pieces, const gpu_limits& gpu) {
-  constexpr int64_t least_pieces_per_block = int64_t{8} * plane_threads;
-  const int64_t blocks = int64_t{plane_blocks_per_multiprocessor} * gpu.multiprocessors;
-  return static_cast<int>(
-      std::clamp<int64_t>(pieces / least_pieces_per_block, 1, divide_up(4 * blocks, channels)));
+planes_plan lay_out(const planes_problem& problem, const gpu_limits& gpu) {
+  const int size = vector_bytes / problem.element_size;
+  const int64_t past_any_boundary =
+      std::max<int64_t>(problem.positions - (size - problem.grain), 0);
+  const int64_t vectors = problem.in_step ? past_any_boundary / size : 0;
+  const int64_t pieces = problem.samples * (problem.positions - vectors * (size - 1));
+  const int64_t most_parts = std::max<int64_t>(pieces / least_pieces_per_block, 1);
+
+  const int64_t resident = int64_t{resident_plane_blocks} * gpu.multiprocessors;
+  const int64_t parts = std::clamp<int64_t>(resident / problem.channels, 1, most_parts);
+  // On large inputs, leaving a quarter of the GPU idle costs more than two further launches.
+  const int64_t blocks = problem.channels * parts;
+  const int64_t bytes =
+      problem.samples * problem.channels * problem.positions * problem.element_size;
+  const bool wasteful =
+      bytes > int64_t{2} * gpu.l2_bytes && 4 * blocks < 3 * divide_up(blocks, resident) * resident;
+  if (problem.one_launch && !wasteful && (parts == 1 || gpu.cooperative_launch)) {
+    return {vectors * size, static_cast<int>(parts), parts == 1 ? exchange::block : exchange::grid};
+  }
+  const int64_t short_blocks = int64_t{short_plane_blocks_per_multiprocessor} * gpu.multiprocessors;
+  const int64_t short_parts = std::min(most_parts, divide_up(short_blocks, problem.channels));
+  return {vectors * size, static_cast<int>(short_parts), exchange::launches};
 }
 
 int64_t gpu_partials_offset(int64_t channels) {

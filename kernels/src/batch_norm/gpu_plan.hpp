@@ -100,9 +100,29 @@ row_range handed_over(const rows_plan& plan);
 using chooser = std::function<rows_choice(const rows_problem&, const gpu_limits&)>;
 chooser& chooser_override();
 
-/// Blocks for each channel of a job that is not by rows, when a channel takes `pieces` loads.
-int plane_parts(std::int64_t channels, std::int64_t pieces, const gpu_limits& gpu);
+/// What the plan depends on for a job that is not by rows.
+struct planes_problem {
+  std::int64_t samples = 0;
+  std::int64_t channels = 0;
+  std::int64_t positions = 0;
+  int element_size = 4;
+  /// Whether positions are neighbours, and a plane starts equally far into a vector in each tensor.
+  bool in_step = true;
+  int grain =
+      1;  ///< A number of elements that divides that distance for every plane, and a vector.
+  bool one_launch = true;  ///< Whether both passes are wanted, and may share a kernel.
+};
+
+struct planes_plan {
+  std::int64_t vector_positions;  ///< Of each plane; the others are moved one at a time.
+  int parts;                      ///< Blocks for each channel.
+  exchange how;                   ///< Never grid_twice.
+};
 constexpr int plane_threads = 256;
+/// The blocks that each multiprocessor has room for, from sm_75 on.
+constexpr int resident_plane_blocks = 4;
+
+planes_plan lay_out(const planes_problem& problem, const gpu_limits& gpu);
 
 /// The workspace holds each channel's coefficients, then the partials.
 std::int64_t gpu_partials_offset(std::int64_t channels);

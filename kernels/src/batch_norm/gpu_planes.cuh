@@ -1,6 +1,8 @@
 // The kernels for channels-first data, and for any other strides: a block takes one part of one
-// channel. Each thread moves pieces of `Width` positions, which is 1 or a whole vector.
+// channel.
 #pragma once
+
+#include <cooperative_groups.h>
 
 #include <cstdint>
 
@@ -8,146 +10,61 @@
 #include "gpu_memory.cuh"
 #include "gpu_merge.cuh"
 #include "gpu_plan.hpp"
+#include "gpu_plane_walk.cuh"
 
 namespace cuport::detail::bn {
 
-/// Walks one thread's pieces of a channel, a batch at a time so that their loads overlap.
-template <class T, class Pass, int Width>
-class plane_walk {
- public:
-  using S = batch_norm::statistic_t<T>;
-  static constexpr int batch = Width == 1 ? 4 : 2;
-
-  struct alignas(Width * sizeof(T)) elements {
-    T element[Width];
-  };
-
-  struct piece {
-    std::int64_t sample, position;
-    elements inputs[Pass::inputs];
-
-    __device__ void read(int index, S (&values)[Pass::inputs]) const {
-      CUPORT_UNROLL
-      for (int i = 0; i < Pass::inputs; ++i) values[i] = widen(inputs[i].element[index]);
-    }
-  };
-
-  __device__ plane_walk(const job<S>& work, int parts)
-      : work_(work),
-        channel_(static_cast<int>(blockIdx.x) / parts),
-        part_(static_cast<int>(blockIdx.x) % parts) {
-    // Both are below 2^30, which spares a 64-bit division.
-    const int first = (part_ * plane_threads + static_cast<int>(threadIdx.x)) * Width;
-    const int step = parts * plane_threads * Width;
-    const auto positions = static_cast<int>(cuport::min(work.positions, std::int64_t{1} << 30));
-    sample_ = first / positions;
-    position_ = first % positions;
-    sample_step_ = step / positions;
-    position_step_ = step % positions;
-  }
-
-  __device__ int channel() const { return channel_; }
-  __device__ int part() const { return part_; }
-  __device__ bool done() const { return sample_ >= work_.samples; }
-  __device__ bool exists(const piece& each) const { return each.sample < work_.samples; }
-
-  __device__ elements& in(const tensor& array, const piece& each) const {
-    return *reinterpret_cast<elements*>(
-        static_cast<T*>(array.data) + each.sample * array.sample_stride +
-        channel_ * array.channel_stride + each.position * (Width == 1 ? array.position_stride : 1));
-  }
-
-  __device__ void write(const piece& each, const elements& result) const {
-    elements& to = in(work_.outputs[0], each);
-    if constexpr (Width == 1) {
-      to = result;
-    } else {
-      // nvcc 12.0 and 13.0 split a batch's first plain assignment into a store for each element.
-      uint4 bits;
-      memcpy(&bits, &result, sizeof bits);
-      store_vector(&to, bits, eviction(false));
-    }
-  }
-
-  __device__ void read_next(piece (&pieces)[batch]) {
-    CUPORT_UNROLL
-    for (piece& each : pieces) {
-      each = {sample_, position_, {}};
-      CUPORT_UNROLL
-      for (int i = 0; i < Pass::inputs; ++i) {
-        if (exists(each)) each.inputs[i] = in(work_.inputs[i], each);
-      }
-      sample_ += sample_step_;
-      position_ += position_step_;
-      if (position_ >= work_.positions) {
-        position_ -= work_.positions;
-        ++sample_;
-      }
-    }
-  }
-
- private:
-  const job<S>& work_;
-  int channel_, part_, sample_step_, position_step_;
-  std::int64_t sample_, position_;
-};
-
-template <class T, class Pass, int Width, class S>
-__global__ void __launch_bounds__(plane_threads)
-    reduce_planes(const __grid_constant__ job<S> work, int parts, mailbox<S> mail) {
-  using walk_type = plane_walk<T, Pass, Width>;
-  walk_type walk(work, parts);
-  const coefficients<S> with = Pass::prepare(work.arrays, walk.channel());
-  const activation<S> act = activation_of<S>(work.arrays);
+template <class S>
+struct thread_sums {
   sums<S> total{};
   std::int64_t count = 0;
-  std::int64_t recenter_at = std::int64_t{walk_type::batch} * Width;
+  std::int64_t recenter_at = 0;
+};
+
+/// The first pass over this thread's pieces of one width.
+template <class T, class Pass, int Width, class S>
+__device__ void accumulate_pieces(const job<S>& work, const planes_plan& plan,
+                                  const coefficients<S>& with, thread_sums<S>& own) {
+  using walk_type = plane_walk<T, Pass, Width, false>;
+  walk_type walk(work, plan);
+  const activation<S> act = activation_of<S>(work.arrays);
   while (!walk.done()) {
     typename walk_type::piece pieces[walk_type::batch];
     S values[Pass::inputs];
     walk.read_next(pieces);
     pieces[0].read(0, values);
-    if (count == 0) total = Pass::start(values);
+    if (own.count == 0) own.total = Pass::start(values);
     CUPORT_UNROLL
     for (const auto& each : pieces) {
-      if (!walk.exists(each)) continue;
+      if (!each.exists) continue;
       CUPORT_UNROLL
       for (int j = 0; j < Width; ++j) {
         each.read(j, values);
-        Pass::add(total, values, with, act);
+        Pass::add(own.total, values, with, act);
       }
-      count += Width;
+      own.count += Width;
     }
-    if (count == recenter_at) {
-      Pass::recenter(total, static_cast<S>(count), share_of(S(1), static_cast<S>(count)));
-      recenter_at *= 4;
+    if (own.count >= own.recenter_at) {
+      const auto count = static_cast<S>(own.count);
+      Pass::recenter(own.total, count, share_of(S(1), count));
+      own.recenter_at = 4 * own.count;
     }
   }
-
-  __shared__ partial<S> tree[plane_threads];
-  const partial<S> own = close_sums<Pass>(total, static_cast<S>(count));
-  merge_columns<Pass, 1>(
-      1, plane_threads, tree, [&](int, int) { return own; },
-      [&](int, partial<S> merged) {
-        mail.partials[walk.part() * work.channels + walk.channel()] = merged;
-      });
 }
 
-template <class T, class Pass, int Width, class S>
-__global__ void __launch_bounds__(plane_threads)
-    apply_planes(const __grid_constant__ job<S> work, int parts, mailbox<S> mail) {
-  using walk_type = plane_walk<T, Pass, Width>;
-  walk_type walk(work, parts);
-  const bool owner = walk.part() == 0 && threadIdx.x == 0;
-  const coefficients<S> with = work.reduces ? mail.finished[walk.channel()]
-                                            : Pass::recall(work.arrays, walk.channel(), owner);
+/// The second pass over this thread's pieces of one width.
+template <class T, class Pass, int Width, bool Backwards, class S>
+__device__ void normalize_pieces(const job<S>& work, const planes_plan& plan,
+                                 const coefficients<S>& with) {
+  using walk_type = plane_walk<T, Pass, Width, Backwards>;
+  walk_type walk(work, plan);
   const activation<S> act = activation_of<S>(work.arrays);
   while (!walk.done()) {
     typename walk_type::piece pieces[walk_type::batch];
     walk.read_next(pieces);
     CUPORT_UNROLL
     for (const auto& each : pieces) {
-      if (!walk.exists(each)) continue;
+      if (!each.exists) continue;
       typename walk_type::elements result;
       CUPORT_UNROLL
       for (int j = 0; j < Width; ++j) {
@@ -160,6 +77,68 @@ __global__ void __launch_bounds__(plane_threads)
       walk.write(each, result);
     }
   }
+}
+
+template <class T, class Pass, class S>
+__device__ partial<S> accumulate_planes(const job<S>& work, const planes_plan& plan) {
+  const coefficients<S> with = Pass::prepare(work.arrays, plane_channel(plan));
+  thread_sums<S> own;
+  accumulate_pieces<T, Pass, pack<T>::size>(work, plan, with, own);
+  accumulate_pieces<T, Pass, 1>(work, plan, with, own);
+  return close_sums<Pass>(own.total, static_cast<S>(own.count));
+}
+
+template <class T, class Pass, bool Backwards, class S>
+__device__ void normalize_planes(const job<S>& work, const planes_plan& plan,
+                                 coefficients<S> with) {
+  normalize_pieces<T, Pass, pack<T>::size, Backwards>(work, plan, with);
+  normalize_pieces<T, Pass, 1, Backwards>(work, plan, with);
+}
+
+/// Both passes; with exchange::launches, the first alone. The second runs backwards, to meet the
+/// pieces that L2 still holds.
+template <class T, class Pass, class S>
+__global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
+    reduce_and_apply_planes(const __grid_constant__ job<S> work,
+                            const __grid_constant__ planes_plan plan, mailbox<S> mail) {
+  __shared__ partial<S> tree[plane_threads];
+  __shared__ coefficients<S> finished;
+  const partial<S> own = accumulate_planes<T, Pass>(work, plan);
+
+  const int channel = plane_channel(plan);
+  const auto posted = [&](int part) -> partial<S>& {
+    return mail.partials[part * work.channels + channel];
+  };
+  const auto finish = [&](int, partial<S> total) {
+    const bool owner = plane_part(plan) == 0;
+    finished =
+        Pass::finish(work.arrays, channel, Pass::read(work.arrays, channel, owner), total, owner);
+  };
+  merge_columns<Pass, 1>(
+      1, plane_threads, tree, [&](int, int) { return own; },
+      [&](int, partial<S> total) {
+        if (plan.how == exchange::block) return finish(0, total);
+        posted(plane_part(plan)) = total;
+      });
+  if (plan.how == exchange::launches) return;
+  if (plan.how == exchange::grid) {
+    cooperative_groups::this_grid().sync();
+    merge_columns<Pass, 1>(
+        1, plan.parts, tree, [&](int, int part) { return posted(part); }, finish);
+  }
+  __syncthreads();
+  normalize_planes<T, Pass, true>(work, plan, finished);
+}
+
+template <class T, class Pass, class S>
+__global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
+    apply_planes(const __grid_constant__ job<S> work, const __grid_constant__ planes_plan plan,
+                 mailbox<S> mail) {
+  const int channel = plane_channel(plan);
+  const bool owner = plane_part(plan) == 0 && threadIdx.x == 0;
+  normalize_planes<T, Pass, false>(
+      work, plan,
+      work.reduces ? mail.finished[channel] : Pass::recall(work.arrays, channel, owner));
 }
 
 }  // namespace cuport::detail::bn

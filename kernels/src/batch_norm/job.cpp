@@ -30,6 +30,7 @@ channel_arrays<S> arrays_of(const request& call) {
   arrays.d_bias = pointer_to<S>(call.d_bias);
   arrays.totals = pointer_to<double>(call.totals);
   arrays.totals_stride = call.input.extents[1];
+  if (call.what == step::train) arrays.batches = pointer_to<std::int64_t>(call.batches);
   arrays.count =
       static_cast<double>(call.input.extents[0]) * static_cast<double>(call.input.extents[2]);
 

@@ -30,6 +30,7 @@ struct channel_arrays {
   S* d_bias = nullptr;
   double* totals = nullptr;  // Written by a job that reduces, read by one that does not.
   std::int64_t totals_stride = 0;
+  std::int64_t* batches = nullptr;  // One counter for all channels.
 
   double count = 0;  // Values in each channel.
   S epsilon = 0;

@@ -14,6 +14,12 @@ constexpr detail::gpu_limits t4{75, 40, 1024, 64 << 10, 64 << 10, 4 << 20, true}
 constexpr detail::gpu_limits h100{90, 132, 2048, 227 << 10, 228 << 10, 50 << 20, true};
 constexpr detail::gpu_limits no_cooperation{86, 82, 1536, 99 << 10, 100 << 10, 6 << 20, false};
 
+// Below 2^bits, and as often small as large.
+std::int64_t spread(std::mt19937_64& random, unsigned bits) {
+  const std::uint64_t limit = std::uint64_t{2} << random() % bits;
+  return static_cast<std::int64_t>(random() % limit);
+}
+
 void expect_sound(const bn::rows_problem& problem, const bn::rows_plan& plan,
                   const detail::gpu_limits& gpu) {
   const int size = bn::vector_bytes / problem.element_size;
@@ -41,11 +47,8 @@ void expect_sound(const bn::rows_problem& problem, const bn::rows_plan& plan,
 
 TEST(BatchNormPlan, CoversEveryElementWithinTheGpusLimits) {
   std::mt19937_64 random(3);
-  const auto spread = [&](unsigned bits) {
-    return static_cast<std::int64_t>(random() % (std::uint64_t{2} << random() % bits));
-  };
   for (int i = 0; i < 20000 && !HasFailure(); ++i) {
-    bn::rows_problem problem{spread(27), 1 + spread(17), 2 << random() % 3,
+    bn::rows_problem problem{spread(random, 27), 1 + spread(random, 17), 2 << random() % 3,
                              static_cast<int>(1 + random() % 3)};
     problem.reduces = random() % 4 != 0;
     problem.pointers_aligned = random() % 4 != 0;
@@ -54,6 +57,44 @@ TEST(BatchNormPlan, CoversEveryElementWithinTheGpusLimits) {
     SCOPED_TRACE(testing::Message() << problem.rows << " x " << problem.channels << ", case " << i);
     for (const detail::gpu_limits& gpu : {t4, h100, no_cooperation}) {
       expect_sound(problem, bn::lay_out(problem, bn::choose(problem, gpu), gpu), gpu);
+    }
+  }
+}
+
+void expect_sound(const bn::planes_problem& problem, const bn::planes_plan& plan,
+                  const detail::gpu_limits& gpu) {
+  const int size = bn::vector_bytes / problem.element_size;
+  EXPECT_EQ(plan.vector_positions % size, 0);
+  const std::int64_t spare = problem.positions - plan.vector_positions;
+  if (plan.vector_positions > 0) {
+    EXPECT_TRUE(problem.in_step);
+    EXPECT_GE(spare, size - problem.grain);
+  }
+  EXPECT_TRUE(!problem.in_step || spare < 2 * size - problem.grain);
+
+  const std::int64_t blocks = problem.channels * plan.parts;
+  EXPECT_GE(plan.parts, 1);
+  EXPECT_LE(bn::gpu_partials_offset(problem.channels) + blocks * 32,
+            bn::gpu_workspace_size(gpu, problem.channels));
+  if (plan.how == bn::exchange::launches) return;
+  EXPECT_TRUE(problem.one_launch);
+  EXPECT_EQ(plan.how, plan.parts == 1 ? bn::exchange::block : bn::exchange::grid);
+  if (plan.parts == 1) return;
+  EXPECT_TRUE(gpu.cooperative_launch);
+  EXPECT_LE(blocks * bn::plane_threads, gpu.multiprocessors * gpu.threads_per_multiprocessor);
+}
+
+TEST(BatchNormPlan, ChannelsFirstKeepsWithinEachPlaneAndTheGpusLimits) {
+  std::mt19937_64 random(4);
+  for (int i = 0; i < 20000 && !HasFailure(); ++i) {
+    bn::planes_problem problem{1 + spread(random, 12), 1 + spread(random, 17),
+                               1 + spread(random, 24), 2 << random() % 3};
+    problem.in_step = random() % 4 != 0;
+    problem.grain = std::min(1 << random() % 4, bn::vector_bytes / problem.element_size);
+    problem.one_launch = random() % 4 != 0;
+    SCOPED_TRACE(testing::Message() << "case " << i);
+    for (const detail::gpu_limits& gpu : {t4, h100, no_cooperation}) {
+      expect_sound(problem, bn::lay_out(problem, gpu), gpu);
     }
   }
 }
@@ -96,6 +137,33 @@ TEST_P(BatchNormGpuExchange, MatchesTheReference) {
 TEST_F(BatchNormGpu, MatchesTheReferenceWhenTheDataOutgrowsTheChip) {
   EXPECT_EQ(errors_of(gpu(), {element::f32, 400003, 35}), "");
   EXPECT_EQ(errors_of(gpu(), {element::bf16, 16001, 1024}), "");
+  // On an H100, one block for each channel would leave half of it idle.
+  scenario planes(element::f64, 3, 270, 17001);
+  planes.input_layout.channels_first = planes.output_layout.channels_first = true;
+  EXPECT_EQ(errors_of(gpu(), planes), "");
+}
+
+// In place, a second pass that started before the first had ended everywhere would spoil it.
+TEST_F(BatchNormGpu, TakesChannelsFirstInPlaceWithOneBlockOrHundredsForEachChannel) {
+  for (scenario given : {scenario(element::f32, 7, 1, 100003), scenario(element::f16, 9, 2, 40008),
+                         scenario(element::f64, 3, 601, 700)}) {
+    given.input_layout = given.output_layout = {true, 8, 0};
+    given.in_place = true;
+    EXPECT_EQ(errors_of(gpu(), given), "");
+  }
+}
+
+TEST_F(BatchNormGpu, TakesChannelsFirstPlanesThatStartAnywhereInAVector) {
+  for (const element type : {element::f16, element::f32, element::f64}) {
+    for (int positions = 2; positions <= 26; ++positions) {
+      for (const int offset : {0, 1, 4}) {
+        scenario given(type, 70, 3, positions);
+        given.input_layout = given.output_layout = {true, positions % 3, offset};
+        given.inference = offset == 4 && positions % 2 == 1;
+        ASSERT_EQ(errors_of(gpu(), given), "");
+      }
+    }
+  }
 }
 
 #if CUPORT_WITH_CUDA

@@ -109,6 +109,9 @@ TEST_P(BatchNorm, KeepsVarianceWhenMeanIsLarge) {
   planes.positions = 10000;
   planes.input_layout.channels_first = planes.output_layout.channels_first = true;
   expect_accurate_deviation(where(), planes);
+  planes.samples = 4000;
+  planes.positions = 25;
+  expect_accurate_deviation(where(), planes);
 }
 
 TEST_P(BatchNorm, KeepsVarianceWhenTheFirstRowIsAnOutlier) {

@@ -8,7 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
-PIECES_IN_A_BATCH = 2
+LOADS_IN_A_BATCH = 4
 
 
 def vector_accesses(kind, code):
@@ -16,22 +16,24 @@ def vector_accesses(kind, code):
 
 
 class Planes(unittest.TestCase):
-    def kernels(self, name):
+    def kernels(self):
+        """Each one's name and code, and whether it reduces too. It then also moves a partial."""
         entries = Path(sys.argv[1]).read_text().split(".entry ")[1:]
-        found = {each.split("(")[0]: each for each in entries if name in each.split("(")[0]}
-        self.assertEqual(len(found), 8)
-        return found.items()
+        found = {each.split("(")[0]: each for each in entries}
+        self.assertEqual(len(found), 16)
+        return [(name, code, "reduce_and" in name) for name, code in found.items()]
 
     def test_every_piece_is_one_load(self):
-        for name, code in [*self.kernels("reduce_planes"), *self.kernels("apply_planes")]:
-            inputs = 2 if "backward_pass" in name else 1
+        for name, code, reduces in self.kernels():
+            expected = 2 * LOADS_IN_A_BATCH + 1 if reduces else LOADS_IN_A_BATCH
             with self.subTest(name):
-                self.assertEqual(vector_accesses("ld", code), PIECES_IN_A_BATCH * inputs)
+                self.assertEqual(vector_accesses("ld", code), expected)
 
     def test_every_piece_is_one_store(self):
-        for name, code in self.kernels("apply_planes"):
+        for name, code, reduces in self.kernels():
+            inputs = 2 if "backward_pass" in name else 1
             with self.subTest(name):
-                self.assertEqual(vector_accesses("st", code), PIECES_IN_A_BATCH)
+                self.assertEqual(vector_accesses("st", code), LOADS_IN_A_BATCH // inputs + reduces)
 
 
 if __name__ == "__main__":

@@ -81,6 +81,7 @@ struct request {
   operand d_weight, d_bias;
   operand totals;  // The stages' [3, C] array.
   operand workspace;
+  operand batches;  // One std::int64_t, which step::train increases by 1.
   // SparseConvNet's backward pass: the activation's sign comes from `output`, and the gradient
   // behind the activation replaces `d_output`.
   bool sign_from_output = false;
