@@ -33,6 +33,7 @@ int current_gpu() { refuse(0); }
 device_guard::device_guard(int device) { refuse(device); }
 device_guard::~device_guard() { static_cast<void>(previous_); }
 const gpu_limits& limits_of(int device) { refuse(device); }
+bool is_capturing(const place& where) { refuse(where.device()); }
 std::string gpu_name(int device) { refuse(device); }
 
 gpu_scratch::gpu_scratch() { refuse(0); }

@@ -103,6 +103,13 @@ const gpu_limits& limits_of(int device) {
   return all[static_cast<std::size_t>(device)];
 }
 
+bool is_capturing(const place& where) {
+  const device_guard guard(where.device());
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  CUPORT_DETAIL_CHECK(cudaStreamIsCapturing(where.stream(), &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
 std::string gpu_name(int device) {
   require_gpu(device);
   cudaDeviceProp properties{};

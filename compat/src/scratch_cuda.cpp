@@ -98,9 +98,7 @@ gpu_scratch::~gpu_scratch() {
 }
 
 void require_not_capturing(const place& where, const char* function, const char* advice) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  CUPORT_DETAIL_CHECK(cudaStreamIsCapturing(where.stream(), &status));
-  if (status == cudaStreamCaptureStatusNone) return;
+  if (!is_capturing(where)) return;
   throw argument_error(std::string(function) +
                        ": the stream is being captured into a graph, which cannot wait for a "
                        "result. " +

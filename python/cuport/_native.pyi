@@ -23,6 +23,17 @@ INFERENCE_BACKWARD: int
 BACKWARD_REDUCE: int
 BACKWARD_APPLY: int
 
+def batch_norm_is_ready(
+    x: Tensor,
+    channels: int,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    running_mean: Tensor | None,
+    running_var: Tensor | None,
+    /,
+) -> bool:
+    """Whether the kernels take all these as they are, and each channel has two values or more."""
+
 def batch_norm_forward(
     step: int,
     x: Tensor,
@@ -31,10 +42,11 @@ def batch_norm_forward(
     running_mean: Tensor | None,
     running_var: Tensor | None,
     settings: tuple[float, float, float],
+    count: Tensor | None = None,
     moments: Tensor | None = None,
     reuse_workspace: bool = True,
 ) -> tuple[Tensor, Tensor | None]:
-    """Runs TRAIN, INFER or APPLY. Returns the output, and what the backward pass needs."""
+    """Runs TRAIN, INFER or APPLY, adding 1 to `count`. Returns the output, and backward's `saved`."""
 
 def batch_norm_backward(
     step: int,

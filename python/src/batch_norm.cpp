@@ -4,9 +4,11 @@
 
 #include <nanobind/stl/tuple.h>
 
+#include <optional>
 #include <tuple>
 #include <utility>
 
+#include "argument_checks.hpp"
 #include "arrays.hpp"
 #include "batch_norm/job.hpp"
 #include "module.hpp"
@@ -22,13 +24,34 @@ using bn::step;
 /// Epsilon, momentum and the negative slope.
 using settings = std::tuple<double, double, double>;
 
-bn::element element_of(nb::dlpack::dtype type) {
+std::optional<bn::element> element_of(nb::dlpack::dtype type) {
   using code = nb::dlpack::dtype_code;
   if (type == nb::dtype<float>()) return bn::element::f32;
   if (type == nb::dtype<double>()) return bn::element::f64;
   if (type.bits == 16 && static_cast<code>(type.code) == code::Float) return bn::element::f16;
   if (type.bits == 16 && static_cast<code>(type.code) == code::Bfloat) return bn::element::bf16;
-  throw nb::type_error("`input` must be float16, bfloat16, float32 or float64.");
+  return std::nullopt;
+}
+
+nb::dlpack::dtype statistic_type_of(bn::element type) {
+  return type == bn::element::f64 ? nb::dtype<double>() : nb::dtype<float>();
+}
+
+bool is_ready(nb::handle x, std::int64_t channels, nb::handle weight, nb::handle bias,
+              nb::handle mean, nb::handle variance) {
+  const tensor input = tensor::if_plain(x);
+  const operand& data = input.elements();
+  const std::optional<bn::element> type = element_of(input.type());
+  if (!type || data.rank < 2 || data.extents[1] != channels || data.empty() ||
+      (data.extents[0] == 1 && data.extents[2] == 1)) {
+    return false;
+  }
+  for (const nb::handle each : {weight, bias, mean, variance}) {
+    if (each.is_none()) continue;
+    const tensor array = tensor::if_plain(each);
+    if (array.type() != statistic_type_of(*type) || !is_dense(array.elements())) return false;
+  }
+  return true;
 }
 
 operand row_of(const operand& matrix, std::int64_t index) {
@@ -46,11 +69,13 @@ class typed_request {
   typed_request(step what, const tensor& input, const settings& chosen)
       : request_(what, view<float, 2>(), {}, {}, {}), input_(input.readable()) {
     require_rank("input", static_cast<std::size_t>(input_.elements().rank), 2, 3);
-    request_.type = element_of(input_.type());
+    const std::optional<bn::element> type = element_of(input_.type());
+    if (!type) throw nb::type_error("`input` must be float16, bfloat16, float32 or float64.");
+    request_.type = *type;
     request_.input = input_.elements();
     std::tie(request_.options.epsilon, request_.options.momentum, request_.options.negative_slope) =
         chosen;
-    statistic_type_ = request_.type == bn::element::f64 ? nb::dtype<double>() : nb::dtype<float>();
+    statistic_type_ = statistic_type_of(*type);
   }
 
   std::int64_t channels() const { return request_.input.extents[1]; }
@@ -72,6 +97,19 @@ class typed_request {
     if (both.rank != 2 || both.extents[0] != 2) throw argument_error("`saved` must have two rows.");
     request_.saved_mean = row_of(both, 0);
     request_.saved_inverse_deviation = row_of(both, 1);
+  }
+
+  // Returns whether the kernel will count the batch, which saves a launch.
+  bool set_counter(const tensor& counter) {
+    const operand& found = counter.elements();
+    if (request_.what != step::train || channels() == 0 || found.rank != 0 ||
+        counter.type() != nb::dtype<std::int64_t>() ||
+        found.location.device != request_.input.location.device) {
+      return false;
+    }
+    request_.batches = found;
+    request_.batches.rank = 1;
+    return true;
   }
 
   void set_output(const tensor& output) { request_.output = output.elements(input_.type()); }
@@ -117,7 +155,7 @@ step step_of(int what) {
 }
 
 nb::tuple forward(int what, nb::handle x, nb::handle weight, nb::handle bias, nb::handle mean,
-                  nb::handle variance, const settings& chosen, nb::handle moments,
+                  nb::handle variance, const settings& chosen, nb::handle count, nb::handle moments,
                   bool reuse_workspace) {
   const step which = step_of(what);
   const tensor input("input", x);
@@ -130,7 +168,9 @@ nb::tuple forward(int what, nb::handle x, nb::handle weight, nb::handle bias, nb
   call.set_saved(saved);
   call.set_output(output);
   call.set_totals(moments);
+  const bool counted = count.is_none() || call.set_counter({"num_batches_tracked", count, 0});
   call.run(reuse_workspace);
+  if (!counted) count.attr("add_")(1);
   return nb::make_tuple(output.object(), saved.object());
 }
 
@@ -203,9 +243,11 @@ void bind_batch_norm(nb::module_& module) {
   module.attr("BACKWARD_REDUCE") = static_cast<int>(step::backward_reduce);
   module.attr("BACKWARD_APPLY") = static_cast<int>(step::backward_apply);
 
+  module.def("batch_norm_is_ready", is_ready, nb::arg("x"), nb::arg("channels"), optional("weight"),
+             optional("bias"), optional("running_mean"), optional("running_var"));
   module.def("batch_norm_forward", forward, nb::arg("step"), nb::arg("x"), optional("weight"),
              optional("bias"), optional("running_mean"), optional("running_var"),
-             nb::arg("settings"), optional("moments") = nb::none(),
+             nb::arg("settings"), optional("count") = nb::none(), optional("moments") = nb::none(),
              nb::arg("reuse_workspace") = true);
   module.def("batch_norm_backward", backward, nb::arg("step"), nb::arg("x"), nb::arg("d_y"),
              optional("weight"), optional("bias"), optional("running_mean"),

@@ -1,5 +1,7 @@
 #include "pytorch.hpp"
 
+#include <cuport/detail/gpu.hpp>
+
 #include <string>
 #include <utility>
 
@@ -27,15 +29,15 @@ struct exchange_table {
 struct pytorch {
   explicit pytorch(nb::handle torch)
       : tensor_class(torch.attr("Tensor")),
+        parameter_class(torch.attr("nn").attr("Parameter")),
         empty_like(torch.attr("empty_like")),
         new_empty(tensor_class.attr("new_empty")),
         to_dlpack(nb::module_::import_("torch.utils.dlpack").attr("to_dlpack")),
         thread_count(torch.attr("get_num_threads")),
-        is_capturing(torch.attr("cuda").attr("is_current_stream_capturing")),
         float32(torch.attr("float32")),
         uint8(torch.attr("uint8")) {}
 
-  nb::object tensor_class, empty_like, new_empty, to_dlpack, thread_count, is_capturing;
+  nb::object tensor_class, parameter_class, empty_like, new_empty, to_dlpack, thread_count;
   nb::object float32, uint8;
   nb::object thread_storage = nb::module_::import_("threading").attr("local")();
   nb::object current_stream;
@@ -65,7 +67,8 @@ bool connect(nb::handle torch, nb::object current_stream, nb::handle exchange_ca
 
 }  // namespace
 
-tensor::tensor(const char* name, nb::handle source) : name_(name), object_(nb::borrow(source)) {
+tensor::tensor(const char* name, nb::handle source, std::size_t least_rank)
+    : name_(name), object_(nb::borrow(source)) {
   if (!given()) return;
   const pytorch& api = torch();
   if (!PyObject_TypeCheck(source.ptr(), reinterpret_cast<PyTypeObject*>(api.tensor_class.ptr()))) {
@@ -74,18 +77,31 @@ tensor::tensor(const char* name, nb::handle source) : name_(name), object_(nb::b
   if (api.exchange != nullptr) {
     dltensor found;
     if (api.exchange->describe(source.ptr(), &found) != 0) throw nb::python_error();
-    describe(found);
+    describe(found, least_rank);
     return;
   }
   // What the capsule holds begins with the description. Left unclaimed, the capsule frees it.
   const nb::object capsule = api.to_dlpack(source);
   const void* managed = PyCapsule_GetPointer(capsule.ptr(), "dltensor");
   if (managed == nullptr) throw nb::python_error();
-  describe(*static_cast<const dltensor*>(managed));
+  describe(*static_cast<const dltensor*>(managed), least_rank);
 }
 
-void tensor::describe(const dltensor& found) {
-  require_rank(name_, static_cast<std::size_t>(found.ndim), 1, operand::most_dimensions);
+tensor tensor::if_plain(nb::handle source) {
+  const pytorch& api = torch();
+  if (!source.type().is(api.tensor_class) && !source.type().is(api.parameter_class)) return {};
+  try {
+    return {"tensor", source};
+  } catch (const nb::python_error& failure) {
+    if (!failure.matches(PyExc_Exception)) throw;
+    return {};
+  } catch (const error&) {
+    return {};
+  }
+}
+
+void tensor::describe(const dltensor& found, std::size_t least_rank) {
+  require_rank(name_, static_cast<std::size_t>(found.ndim), least_rank, operand::most_dimensions);
   type_ = found.dtype;
   if (found.data != nullptr) elements_.data = static_cast<char*>(found.data) + found.byte_offset;
   elements_.rank = found.ndim;
@@ -139,7 +155,8 @@ tensor tensor::new_bytes(const char* name, std::int64_t size) const {
 
 tensor tensor::kept_bytes(const char* name, const place& where, std::int64_t size) const {
   const pytorch& api = torch();
-  if (!where.is_cpu() && nb::cast<bool>(api.is_capturing())) return new_bytes(name, size);
+  // The CPU has no stream, and the default one cannot be captured.
+  if (where.stream() != nullptr && is_capturing(where)) return new_bytes(name, size);
   const auto by_stream = nb::cast<nb::dict>(api.thread_storage.attr("__dict__"));
   const nb::tuple key = nb::make_tuple(where.device(), reinterpret_cast<lane>(where.stream()));
   if (PyObject* found = PyDict_GetItem(by_stream.ptr(), key.ptr())) {

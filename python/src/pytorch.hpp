@@ -7,6 +7,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace cuport::detail::python {
@@ -18,7 +19,10 @@ class tensor {
   tensor() = default;
 
   /// `name` is for error messages, and must outlast this.
-  tensor(const char* name, nanobind::handle source);
+  tensor(const char* name, nanobind::handle source, std::size_t least_rank = 1);
+
+  /// None for a subclass, another kind of device, and whatever else the constructor would refuse.
+  static tensor if_plain(nanobind::handle source);
 
   bool given() const { return !object_.is_none(); }
   const nanobind::object& object() const { return object_; }
@@ -49,7 +53,7 @@ class tensor {
   tensor kept_bytes(const char* name, const place& where, std::int64_t size) const;
 
  private:
-  void describe(const nanobind::dlpack::dltensor& found);
+  void describe(const nanobind::dlpack::dltensor& found, std::size_t least_rank);
 
   const char* name_ = "";
   nanobind::object object_ = nanobind::none();

@@ -67,6 +67,30 @@ def allocations(call):
     return sum(event.name == "aten::new_empty" for event in profile.function_events)
 
 
+@pytest.mark.parametrize(
+    "shape", [(5, 3), (0, 3), (9001, 35), (300, 1100), (4, 3, 5), (40, 3, 4000)]
+)
+def test_counts_each_batch_once_without_an_operator_of_its_own(device, shape):
+    layer = BatchNorm(shape[1], device=device)
+    x = torch.randn(shape, device=device)
+    with torch.autograd.profiler.profile() as profile:
+        layer(x).sum().backward()
+        layer(x)
+    assert "aten::add_" not in [event.name for event in profile.function_events]
+    layer.eval()(x)
+    assert layer.num_batches_tracked == 2
+
+
+@pytest.mark.parametrize(
+    "count", [torch.tensor(7), torch.tensor(7.0), torch.tensor(7).int(), torch.tensor([7, 7])]
+)
+def test_counts_batches_in_a_buffer_of_any_type_shape_and_device(device, count):
+    layer = BatchNorm(3, device=device)
+    layer.num_batches_tracked = count.clone()
+    layer(torch.randn(5, 3, device=device))
+    assert torch.equal(layer.num_batches_tracked, count + 1)
+
+
 def test_keeps_a_workspace_unless_told_not_to(device):
     x = torch.randn(5, 3, device=device)
 

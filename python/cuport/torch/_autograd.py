@@ -13,6 +13,8 @@ from . import _kernels, _plain
 from ._kernels import Settings
 
 Gradients = tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor], None]
+Rest = tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor], bool, Settings]
+"""What has no gradient: running mean and variance, the count of batches, training, settings."""
 
 
 class _Normalize(Function):
@@ -22,11 +24,11 @@ class _Normalize(Function):
         x: Tensor,
         weight: Tensor | None,
         bias: Tensor | None,
-        rest: tuple[Tensor | None, Tensor | None, bool, Settings],
+        rest: Rest,
     ) -> Tensor:
-        mean, variance, training, settings = rest
+        mean, variance, count, training, settings = rest
         step = _native.TRAIN if training else _native.INFER
-        y, saved = _kernels.forward(step, x, weight, bias, mean, variance, settings)
+        y, saved = _kernels.forward(step, x, weight, bias, mean, variance, settings, count)
         if training:
             mean = variance = None
         ctx.save_for_backward(x, weight, bias, mean, variance, saved)
@@ -64,7 +66,7 @@ class _NormalizeTogether(Function):
         parts = _kernels.new_totals(x, distributed.get_world_size(group))
         distributed.all_gather(list(parts.unbind()), _kernels.statistics(x, settings), group)
         y, saved = _kernels.forward(
-            _native.APPLY, x, weight, bias, mean, variance, settings, _kernels.merge(parts)
+            _native.APPLY, x, weight, bias, mean, variance, settings, moments=_kernels.merge(parts)
         )
         ctx.save_for_backward(x, weight, bias, saved)
         ctx.group = group
@@ -92,5 +94,16 @@ class _NormalizeTogether(Function):
 
 
 # Function.apply first looks for torch.func's transforms, which the caller has done.
-normalize: Callable[..., Tensor] = super(Function, _Normalize).apply
+_record: Callable[..., Tensor] = super(Function, _Normalize).apply
+
+
+def normalize(x: Tensor, weight: Tensor | None, bias: Tensor | None, rest: Rest) -> Tensor:
+    """Takes the per-channel arrays as the kernels do."""
+    if torch.is_grad_enabled():
+        return _record(x, weight, bias, rest)
+    mean, variance, count, training, settings = rest
+    step = _native.TRAIN if training else _native.INFER
+    return _kernels.forward(step, x, weight, bias, mean, variance, settings, count)[0]
+
+
 normalize_together: Callable[..., Tensor] = _NormalizeTogether.apply

@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, distributed
 from torch.autograd import forward_ad
 
-from .. import _native
 from . import _autograd, _kernels, _plain
 from ._kernels import Settings
 
@@ -21,6 +20,9 @@ is_compiling: Callable[[], bool] = (
 )
 
 _PLAIN_CLASSES = (Tensor, torch.nn.Parameter)
+_functorch_is_active = torch._C._are_functorch_transforms_active
+_tracing_state = torch._C._get_tracing_state
+_dispatch_modes = torch._C._len_torch_dispatch_stack
 
 
 def _for_kernels(name: str, array: Tensor | None, data_type: torch.dtype) -> Tensor | None:
@@ -62,12 +64,19 @@ def _store(buffer: Tensor | None, updated: Tensor | None) -> None:
         buffer.copy_(updated)
 
 
-def _is_transformed() -> bool:
+def counted(y: Tensor, count: Tensor | None) -> Tensor:
+    """Counts the batch that gave `y`, where the kernel does not."""
+    if count is not None:
+        count.add_(1)
+    return y
+
+
+def is_transformed() -> bool:
     return (
-        torch._C._are_functorch_transforms_active()
+        _functorch_is_active()
         or forward_ad._current_level >= 0
-        or torch._C._get_tracing_state() is not None
-        or torch._C._len_torch_dispatch_stack() > 0
+        or _tracing_state() is not None
+        or _dispatch_modes() > 0
     )
 
 
@@ -75,34 +84,17 @@ def eager(
     x: Tensor,
     weight: Tensor | None,
     bias: Tensor | None,
-    mean: Tensor | None,
-    variance: Tensor | None,
-    training: bool,
-    settings: Settings,
-) -> Tensor:
-    if type(x) not in _PLAIN_CLASSES or not (x.is_cuda or x.is_cpu) or _is_transformed():
-        return _plain.batch_norm(x, weight, bias, mean, variance, training, settings)
-    needed = _kernels.STATISTIC_TYPES.get(x.dtype)
-    for array in (weight, bias, mean, variance):
-        if array is not None and not (array.dtype is needed and array.is_contiguous()):
-            return _eager_on_copies(x, weight, bias, mean, variance, training, settings)
-    if torch.is_grad_enabled():
-        return _autograd.normalize(x, weight, bias, (mean, variance, training, settings))
-    step = _native.TRAIN if training else _native.INFER
-    return _kernels.forward(step, x, weight, bias, mean, variance, settings)[0]
-
-
-def _eager_on_copies(
-    x: Tensor,
-    weight: Tensor | None,
-    bias: Tensor | None,
     running_mean: Tensor | None,
     running_var: Tensor | None,
+    count: Tensor | None,
     training: bool,
     settings: Settings,
 ) -> Tensor:
+    if type(x) not in _PLAIN_CLASSES or not (x.is_cuda or x.is_cpu) or is_transformed():
+        y = _plain.batch_norm(x, weight, bias, running_mean, running_var, training, settings)
+        return counted(y, count)
     weight, bias, mean, variance = _prepare(x, weight, bias, running_mean, running_var)
-    y = eager(x, weight, bias, mean, variance, training, settings)
+    y = _autograd.normalize(x, weight, bias, (mean, variance, count, training, settings))
     if training:
         _store(running_mean, mean)
         _store(running_var, variance)

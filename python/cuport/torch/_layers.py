@@ -9,7 +9,8 @@ from typing import NoReturn
 import torch
 from torch import Tensor, distributed, nn
 
-from . import _dispatch
+from .. import _native
+from . import _autograd, _dispatch
 
 
 class _WarnsOfLostActivation:
@@ -73,6 +74,34 @@ class BatchNorm(nn.BatchNorm1d):
         return f"{plain}, negative_slope={self.negative_slope}"
 
     def forward(self, input: Tensor) -> Tensor:
+        y = None if _dispatch.is_compiling() else self._shortcut(input)
+        return self._any_call(input) if y is None else y
+
+    def _shortcut(self, x: Tensor) -> Tensor | None:
+        """What _any_call returns, in less time; None for a call that is at all unusual.
+
+        Up to tens of megabytes a GPU waits for the host, so each question to PyTorch counts.
+        """
+        parameters, buffers = self._parameters, self._buffers
+        try:
+            weight, bias = parameters["weight"], parameters["bias"]
+            mean, variance = buffers["running_mean"], buffers["running_var"]
+            count = buffers["num_batches_tracked"] if self.training else None
+        except KeyError:  # Pruned, parametrized, or a replica's.
+            return None
+        if (
+            self.momentum is None
+            or self.track_running_stats == (mean is None)
+            or _dispatch.is_transformed()
+            or not _native.batch_norm_is_ready(x, self.num_features, weight, bias, mean, variance)
+        ):
+            return None
+        slope = self.negative_slope
+        settings = (self.eps, float(self.momentum), 1.0 if slope is None else slope)
+        training = self.training or mean is None
+        return _autograd.normalize(x, weight, bias, (mean, variance, count, training, settings))
+
+    def _any_call(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
         shape = input.shape
         if shape[1] != self.num_features:
@@ -87,18 +116,15 @@ class BatchNorm(nn.BatchNorm1d):
         momentum = _cumulative_momentum(count) if self.momentum is None else self.momentum
         slope = 1.0 if self.negative_slope is None else self.negative_slope
         if len(shape) <= 3:
-            y = self._normalize(input, mean, variance, momentum, slope)
-        else:
-            y = self._normalize(input.flatten(2), mean, variance, momentum, slope).view(shape)
-        if count is not None:
-            count.add_(1)
-        return y
+            return self._normalize(input, mean, variance, count, momentum, slope)
+        return self._normalize(input.flatten(2), mean, variance, count, momentum, slope).view(shape)
 
     def _normalize(
         self,
         x: Tensor,
         mean: Tensor | None,
         variance: Tensor | None,
+        count: Tensor | None,
         momentum: float | Tensor,
         slope: float,
     ) -> Tensor:
@@ -108,11 +134,12 @@ class BatchNorm(nn.BatchNorm1d):
                 f"Expected more than 1 value per channel when training, got input size {x.shape}"
             )
         if _dispatch.is_compiling():
-            return _dispatch.compiled(
+            y = _dispatch.compiled(
                 x, self.weight, self.bias, mean, variance, training, self.eps, momentum, slope
             )
+            return _dispatch.counted(y, count)
         settings = (self.eps, float(momentum), slope)
-        return _dispatch.eager(x, self.weight, self.bias, mean, variance, training, settings)
+        return _dispatch.eager(x, self.weight, self.bias, mean, variance, count, training, settings)
 
 
 def _cumulative_momentum(count: Tensor | None) -> float | Tensor:
@@ -166,21 +193,29 @@ class SyncBatchNorm(BatchNorm):
 
         return synchronize(module, process_group)
 
+    def _synchronizes(self) -> bool:
+        return self.training and distributed.is_available() and distributed.is_initialized()
+
+    def _shortcut(self, x: Tensor) -> Tensor | None:
+        return None if self._synchronizes() else super()._shortcut(x)
+
     def _normalize(
         self,
         x: Tensor,
         mean: Tensor | None,
         variance: Tensor | None,
+        count: Tensor | None,
         momentum: float | Tensor,
         slope: float,
     ) -> Tensor:
-        if not (self.training and distributed.is_available() and distributed.is_initialized()):
-            return super()._normalize(x, mean, variance, momentum, slope)
+        if not self._synchronizes():
+            return super()._normalize(x, mean, variance, count, momentum, slope)
         together = _dispatch.together
         if _dispatch.is_compiling():
             together = torch._dynamo.disable(together)  # type: ignore[no-untyped-call]
         settings = (self.eps, float(momentum), slope)
-        return together(x, self.weight, self.bias, mean, variance, self.process_group, settings)
+        y = together(x, self.weight, self.bias, mean, variance, self.process_group, settings)
+        return _dispatch.counted(y, count)
 
     def _check_input_dim(self, input: Tensor) -> None:
         if input.dim() < 2:

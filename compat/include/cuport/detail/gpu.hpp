@@ -51,6 +51,9 @@ const gpu_limits& limits_of(int device);
 
 std::string gpu_name(int device);
 
+/// Whether the stream of a GPU's place is being captured into a graph.
+bool is_capturing(const place& where);
+
 }  // namespace cuport::detail
 
 #endif  // CUPORT_DETAIL_GPU_HPP
