@@ -46,7 +46,7 @@ def batch_norm_forward(
     moments: Tensor | None = None,
     reuse_workspace: bool = True,
 ) -> tuple[Tensor, Tensor | None]:
-    """Runs TRAIN, INFER or APPLY, adding 1 to `count`. Returns the output, and backward's `saved`."""
+    """Runs TRAIN, INFER or APPLY, adding 1 to `count`. Returns the output and `saved`."""
 
 def batch_norm_backward(
     step: int,

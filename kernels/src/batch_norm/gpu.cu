@@ -155,29 +155,37 @@ class launcher {
     });
     problem.grain = size;
     for (const int phase : phases) problem.grain = std::gcd(problem.grain, phase);
+    problem.reduces = whole_.reduces;
     problem.one_launch = whole_.reduces && whole_.applies;
     return problem;
   }
 
   template <class Kernel>
-  cudaError_t launch_planes(Kernel kernel, const planes_plan& plan) const {
-    return launch(kernel, {whole_.channels * plan.parts, plane_threads, plan.how}, whole_, plan,
+  cudaError_t launch_planes(Kernel for_short, Kernel for_long, const planes_plan& plan) const {
+    return launch(plan.short_planes ? for_short : for_long,
+                  {std::int64_t{plan.groups} * plan.parts, plane_threads, plan.how}, whole_, plan,
                   mail_);
   }
 
   void run_planes() const {
     planes_problem problem = problem_of_planes();
     planes_plan plan = lay_out(problem, gpu_);
+    const auto reduce = [&] {
+      return launch_planes(reduce_and_apply_planes<T, Pass, true, S>,
+                           reduce_and_apply_planes<T, Pass, false, S>, plan);
+    };
     if (plan.how != exchange::launches) {
-      if (found_room(launch_planes(reduce_and_apply_planes<T, Pass, S>, plan))) return;
+      if (found_room(reduce())) return;
       problem.one_launch = false;
       plan = lay_out(problem, gpu_);
     }
     if (whole_.reduces) {
-      CUPORT_DETAIL_CHECK(launch_planes(reduce_and_apply_planes<T, Pass, S>, plan));
+      CUPORT_DETAIL_CHECK(reduce());
       finish(plan.parts);
     }
-    if (whole_.applies) CUPORT_DETAIL_CHECK(launch_planes(apply_planes<T, Pass, S>, plan));
+    if (!whole_.applies) return;
+    CUPORT_DETAIL_CHECK(
+        launch_planes(apply_planes<T, Pass, true, S>, apply_planes<T, Pass, false, S>, plan));
   }
 
   cudaStream_t stream_;

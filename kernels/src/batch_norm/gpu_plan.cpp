@@ -14,7 +14,6 @@ constexpr int most_fold = 8;
 constexpr int partial_values = 4;  // Three, padded to one load.
 constexpr int coefficient_values = 5;
 constexpr int short_plane_blocks_per_multiprocessor = 32;
-constexpr int least_pieces_per_block = 8 * plane_threads;
 
 int whole_lines(int bytes) { return round_up(bytes, 128); }
 
@@ -111,6 +110,34 @@ void hand_over(const rows_problem& problem, const rows_choice& choice, rows_plan
       static_cast<int>(std::max<int64_t>(plan.kept_steps, plan.full_steps - on_chip));
 }
 
+// The workspace holds this many of any type, and one more for each channel.
+int64_t most_partials(const gpu_limits& gpu) {
+  return int64_t{gpu.multiprocessors} * most_tile_statistic_bytes / int64_t{sizeof(double)};
+}
+
+// Seats a block's threads. Returns the most parts that leave each thread enough to do.
+int64_t cut_planes(const planes_problem& problem, planes_plan& plan) {
+  const int size = vector_bytes / problem.element_size;
+  const int64_t past_any_boundary =
+      std::max<int64_t>(problem.positions - (size - problem.grain), 0);
+  const int64_t vectors = problem.in_step ? past_any_boundary / size : 0;
+  const int64_t singles = problem.positions - vectors * size;
+  // Blocks that share sectors of memory slow each other down, the more so the shorter the planes.
+  plan.short_planes = problem.positions <= plane_threads / 2 && (singles > 0 || vectors < 4);
+  if (!plan.short_planes) {
+    plan.lanes = plan.teams = 1;
+    plan.team_size = plane_threads;
+    plan.vector_positions = vectors * size;
+    return problem.samples * (vectors + singles) / (8 * plane_threads);
+  }
+  plan.team_size = static_cast<int>(problem.positions);
+  const int most_teams = std::min(plane_threads / plan.team_size, most_plane_teams);
+  plan.teams =
+      static_cast<int>(divide_up(problem.channels, divide_up(problem.channels, most_teams)));
+  plan.lanes = plane_threads / (plan.teams * plan.team_size);
+  return problem.samples / (32 * plan.lanes);
+}
+
 }  // namespace
 
 int vector_size(const rows_problem& problem) { return vector_bytes / problem.element_size; }
@@ -148,27 +175,28 @@ chooser& chooser_override() {
 }
 
 planes_plan lay_out(const planes_problem& problem, const gpu_limits& gpu) {
-  const int size = vector_bytes / problem.element_size;
-  const int64_t past_any_boundary =
-      std::max<int64_t>(problem.positions - (size - problem.grain), 0);
-  const int64_t vectors = problem.in_step ? past_any_boundary / size : 0;
-  const int64_t pieces = problem.samples * (problem.positions - vectors * (size - 1));
-  const int64_t most_parts = std::max<int64_t>(pieces / least_pieces_per_block, 1);
+  planes_plan plan{};
+  const int64_t most_parts = std::max<int64_t>(cut_planes(problem, plan), 1);
+  plan.groups = static_cast<int>(divide_up(problem.channels, plan.teams));
 
   const int64_t resident = int64_t{resident_plane_blocks} * gpu.multiprocessors;
-  const int64_t parts = std::clamp<int64_t>(resident / problem.channels, 1, most_parts);
+  int64_t parts = std::clamp<int64_t>(resident / plan.groups, 1, most_parts);
+  plan.how = parts == 1 ? exchange::block : exchange::grid;
   // On large inputs, leaving a quarter of the GPU idle costs more than two further launches.
-  const int64_t blocks = problem.channels * parts;
+  const int64_t blocks = plan.groups * parts;
   const int64_t bytes =
       problem.samples * problem.channels * problem.positions * problem.element_size;
   const bool wasteful =
       bytes > int64_t{2} * gpu.l2_bytes && 4 * blocks < 3 * divide_up(blocks, resident) * resident;
-  if (problem.one_launch && !wasteful && (parts == 1 || gpu.cooperative_launch)) {
-    return {vectors * size, static_cast<int>(parts), parts == 1 ? exchange::block : exchange::grid};
+  if (!problem.one_launch || wasteful || (parts > 1 && !gpu.cooperative_launch)) {
+    plan.how = exchange::launches;
+    const int64_t short_blocks =
+        int64_t{short_plane_blocks_per_multiprocessor} * gpu.multiprocessors;
+    parts = std::min(most_parts, divide_up(short_blocks, plan.groups));
+    if (problem.reduces) parts = std::min(parts, divide_up(most_partials(gpu), problem.channels));
   }
-  const int64_t short_blocks = int64_t{short_plane_blocks_per_multiprocessor} * gpu.multiprocessors;
-  const int64_t short_parts = std::min(most_parts, divide_up(short_blocks, problem.channels));
-  return {vectors * size, static_cast<int>(short_parts), exchange::launches};
+  plan.parts = static_cast<int>(parts);
+  return plan;
 }
 
 int64_t gpu_partials_offset(int64_t channels) {

@@ -110,15 +110,22 @@ struct planes_problem {
   bool in_step = true;
   int grain =
       1;  ///< A number of elements that divides that distance for every plane, and a vector.
+  bool reduces = true;
   bool one_launch = true;  ///< Whether both passes are wanted, and may share a kernel.
 };
 
 struct planes_plan {
-  std::int64_t vector_positions;  ///< Of each plane; the others are moved one at a time.
-  int parts;                      ///< Blocks for each channel.
+  bool short_planes;
+  /// A block has `lanes` lanes of `teams` teams, one team for each of its channels. With short
+  /// planes a team has a thread for each position; with long ones it is the whole block.
+  int lanes, teams, team_size;
+  std::int64_t vector_positions;  ///< Of a long plane; the others are moved one at a time.
+  int groups;                     ///< Of `teams` channels.
+  int parts;                      ///< Blocks for each group.
   exchange how;                   ///< Never grid_twice.
 };
 constexpr int plane_threads = 256;
+constexpr int most_plane_teams = 32;
 /// The blocks that each multiprocessor has room for, from sm_75 on.
 constexpr int resident_plane_blocks = 4;
 

@@ -1,53 +1,133 @@
 // One thread's way through a channel of channels-first data, or of any other strides.
 //
-// A plane is one sample of a channel. Its middle, `vector_positions` long, starts on its first
-// 16-byte boundary and is moved in vectors. The elements on both sides are moved singly, by a
-// second walk. So each plane has the same number of pieces, wherever it starts.
+// A walk hands out pieces a batch at a time, so that their loads overlap, and takes their results
+// in the same order. Within a channel, no thread has more pieces than one with a lower number.
 #pragma once
 
 #include <cstdint>
 
 #include "gpu_memory.cuh"
+#include "gpu_merge.cuh"
 #include "gpu_plan.hpp"
 #include "job.hpp"
 
 namespace cuport::detail::bn {
 
-__device__ inline int plane_channel(const planes_plan& plan) {
-  return static_cast<int>(blockIdx.x) / plan.parts;
-}
-__device__ inline int plane_part(const planes_plan& plan) {
-  return static_cast<int>(blockIdx.x) % plan.parts;
-}
+/// Where a thread works. Its block has `lanes` lanes, each with a team for each of its channels.
+struct plane_seat {
+  int first_channel, channels, part;  ///< The block's.
+  int lane, team, member;
 
-/// Takes pieces of `Width` positions, which is 1 or a whole vector, a batch at a time so that their
-/// loads overlap. No thread has more pieces than one with a lower number.
+  __device__ plane_seat(const planes_plan& plan, std::int64_t all_channels) {
+    const int thread = static_cast<int>(threadIdx.x);
+    const int group = static_cast<int>(blockIdx.x) / plan.parts;
+    first_channel = group * plan.teams;
+    channels = cuport::min(plan.teams, static_cast<int>(all_channels) - first_channel);
+    part = static_cast<int>(blockIdx.x) - group * plan.parts;
+    const int teams_before = small_quotient(thread, plan.team_size);
+    member = thread - teams_before * plan.team_size;
+    lane = small_quotient(teams_before, plan.teams);
+    team = teams_before - lane * plan.teams;
+    if (team >= channels) {  // Idle, but with a channel that exists.
+      team = 0;
+      lane = plan.lanes;
+    }
+  }
+
+  __device__ int channel() const { return first_channel + team; }
+};
+
+template <class T, int Width>
+struct alignas(Width * sizeof(T)) neighbours {
+  T element[Width];
+};
+
+/// For short planes: a thread keeps to one position, and its block covers neighbouring channels.
+template <class T, class Pass, bool Backwards>
+class column_walk {
+ public:
+  using S = batch_norm::statistic_t<T>;
+  static constexpr int width = 1;
+  static constexpr int batch = (sizeof(T) == sizeof(double) ? 8 : 16) / Pass::inputs;
+  using elements = neighbours<T, width>;
+
+  struct piece {
+    bool exists;
+    elements inputs[Pass::inputs];
+  };
+
+  __device__ column_walk(const job<S>& work, const planes_plan& plan, const plane_seat& seat) {
+    const int first = seat.part * plan.lanes + seat.lane;
+    const int step = plan.parts * plan.lanes;
+    left_ = seat.lane < plan.lanes ? (work.samples - first + step - 1) / step : 0;
+    const auto column_of = [&](const tensor& array) {
+      const std::int64_t sample = Backwards ? work.samples - 1 - first : first;
+      return column{static_cast<elements*>(array.data) + sample * array.sample_stride +
+                        seat.channel() * array.channel_stride + seat.member * array.position_stride,
+                    (Backwards ? -step : step) * array.sample_stride};
+    };
+    CUPORT_UNROLL
+    for (int i = 0; i < Pass::inputs; ++i) from_[i] = column_of(work.inputs[i]);
+    to_ = column_of(work.outputs[0]);
+  }
+
+  __device__ bool done() const { return left_ <= 0; }
+
+  __device__ void write(const piece&, const elements& result) { *to_.take() = result; }
+
+  __device__ void read_next(piece (&pieces)[batch]) {
+    const auto count = static_cast<int>(cuport::min(left_, std::int64_t{batch}));
+    CUPORT_UNROLL
+    for (int index = 0; index < batch; ++index) {
+      pieces[index] = {index < count, {}};
+      CUPORT_UNROLL
+      for (int i = 0; i < Pass::inputs; ++i) {
+        const elements* const next = from_[i].take();
+        if (index < count) pieces[index].inputs[i] = *next;
+      }
+    }
+    left_ -= batch;
+  }
+
+ private:
+  struct column {
+    elements* next;
+    std::int64_t stride;
+
+    __device__ elements* take() {
+      elements* const taken = next;
+      next += stride;
+      return taken;
+    }
+  };
+
+  std::int64_t left_;
+  column from_[Pass::inputs];
+  column to_;
+};
+
+/// For long planes: a block has one channel. A plane's middle, `vector_positions` long, starts on
+/// its first 16-byte boundary, and is walked with `Width` a whole vector. The elements on both
+/// sides are walked with `Width` 1. So each plane has the same pieces, wherever it starts.
 template <class T, class Pass, int Width, bool Backwards>
 class plane_walk {
  public:
   using S = batch_norm::statistic_t<T>;
+  static constexpr int width = Width;
   static constexpr int batch = Width == 1 ? 4 : 4 / Pass::inputs;
-
-  struct alignas(Width * sizeof(T)) elements {
-    T element[Width];
-  };
+  using elements = neighbours<T, width>;
 
   struct piece {
     bool exists;
     elements* output;
     elements inputs[Pass::inputs];
-
-    __device__ void read(int index, S (&values)[Pass::inputs]) const {
-      CUPORT_UNROLL
-      for (int i = 0; i < Pass::inputs; ++i) values[i] = widen(inputs[i].element[index]);
-    }
   };
 
-  __device__ plane_walk(const job<S>& work, const planes_plan& plan)
-      : work_(work), plan_(plan), channel_(plane_channel(plan)), sample_(work.samples) {
+  __device__ plane_walk(const job<S>& work, const planes_plan& plan, const plane_seat& seat)
+      : work_(work), plan_(plan), channel_(seat.first_channel), sample_(work.samples) {
     if (length() == 0) return;
     // Both are below 2^30, which spares a 64-bit division.
-    const int first = (plane_part(plan) * plane_threads + static_cast<int>(threadIdx.x)) * Width;
+    const int first = (seat.part * plane_threads + static_cast<int>(threadIdx.x)) * Width;
     const int step = plan.parts * plane_threads * Width;
     const auto positions = static_cast<int>(cuport::min(length(), std::int64_t{1} << 30));
     sample_ = first / positions;

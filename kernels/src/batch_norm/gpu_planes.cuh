@@ -1,5 +1,5 @@
-// The kernels for channels-first data, and for any other strides: a block takes one part of one
-// channel.
+// The kernels for channels-first data, and for any other strides. A block takes one part of one
+// channel, or of several if their planes are short.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -14,6 +14,8 @@
 
 namespace cuport::detail::bn {
 
+constexpr int plane_merge_batch = 4;
+
 template <class S>
 struct thread_sums {
   sums<S> total{};
@@ -21,29 +23,34 @@ struct thread_sums {
   std::int64_t recenter_at = 0;
 };
 
-/// The first pass over this thread's pieces of one width.
-template <class T, class Pass, int Width, class S>
-__device__ void accumulate_pieces(const job<S>& work, const planes_plan& plan,
-                                  const coefficients<S>& with, thread_sums<S>& own) {
-  using walk_type = plane_walk<T, Pass, Width, false>;
-  walk_type walk(work, plan);
-  const activation<S> act = activation_of<S>(work.arrays);
+template <class Piece, class S, int Inputs>
+__device__ void read_values(const Piece& piece, int index, S (&values)[Inputs]) {
+  CUPORT_UNROLL
+  for (int i = 0; i < Inputs; ++i) values[i] = widen(piece.inputs[i].element[index]);
+}
+
+/// The first pass.
+template <class Pass, class Walk, class S>
+__device__ void accumulate_pieces(Walk walk, const coefficients<S>& with, const activation<S>& act,
+                                  thread_sums<S>& own) {
   while (!walk.done()) {
-    typename walk_type::piece pieces[walk_type::batch];
+    typename Walk::piece pieces[Walk::batch];
     S values[Pass::inputs];
     walk.read_next(pieces);
-    pieces[0].read(0, values);
+    read_values(pieces[0], 0, values);
     if (own.count == 0) own.total = Pass::start(values);
+    int added = 0;
     CUPORT_UNROLL
     for (const auto& each : pieces) {
       if (!each.exists) continue;
       CUPORT_UNROLL
-      for (int j = 0; j < Width; ++j) {
-        each.read(j, values);
+      for (int j = 0; j < Walk::width; ++j) {
+        read_values(each, j, values);
         Pass::add(own.total, values, with, act);
       }
-      own.count += Width;
+      added += Walk::width;
     }
+    own.count += added;
     if (own.count >= own.recenter_at) {
       const auto count = static_cast<S>(own.count);
       Pass::recenter(own.total, count, share_of(S(1), count));
@@ -52,25 +59,21 @@ __device__ void accumulate_pieces(const job<S>& work, const planes_plan& plan,
   }
 }
 
-/// The second pass over this thread's pieces of one width.
-template <class T, class Pass, int Width, bool Backwards, class S>
-__device__ void normalize_pieces(const job<S>& work, const planes_plan& plan,
-                                 const coefficients<S>& with) {
-  using walk_type = plane_walk<T, Pass, Width, Backwards>;
-  walk_type walk(work, plan);
-  const activation<S> act = activation_of<S>(work.arrays);
+/// The second pass.
+template <class Pass, class Walk, class S>
+__device__ void normalize_pieces(Walk walk, const coefficients<S>& with, const activation<S>& act) {
   while (!walk.done()) {
-    typename walk_type::piece pieces[walk_type::batch];
+    typename Walk::piece pieces[Walk::batch];
     walk.read_next(pieces);
     CUPORT_UNROLL
     for (const auto& each : pieces) {
       if (!each.exists) continue;
-      typename walk_type::elements result;
+      typename Walk::elements result;
       CUPORT_UNROLL
-      for (int j = 0; j < Width; ++j) {
+      for (int j = 0; j < Walk::width; ++j) {
         S values[Pass::inputs];
         S out[Pass::outputs];
-        each.read(j, values);
+        read_values(each, j, values);
         Pass::apply(values, with, act, out);
         narrow(out[0], result.element[j]);
       }
@@ -79,66 +82,85 @@ __device__ void normalize_pieces(const job<S>& work, const planes_plan& plan,
   }
 }
 
-template <class T, class Pass, class S>
-__device__ partial<S> accumulate_planes(const job<S>& work, const planes_plan& plan) {
-  const coefficients<S> with = Pass::prepare(work.arrays, plane_channel(plan));
+template <class T, class Pass, bool Short, class S>
+__device__ partial<S> accumulate_planes(const job<S>& work, const planes_plan& plan,
+                                        const plane_seat& seat) {
+  const coefficients<S> with = Pass::prepare(work.arrays, seat.channel());
+  const activation<S> act = activation_of<S>(work.arrays);
   thread_sums<S> own;
-  accumulate_pieces<T, Pass, pack<T>::size>(work, plan, with, own);
-  accumulate_pieces<T, Pass, 1>(work, plan, with, own);
+  if constexpr (Short) {
+    accumulate_pieces<Pass>(column_walk<T, Pass, false>(work, plan, seat), with, act, own);
+  } else {
+    accumulate_pieces<Pass>(plane_walk<T, Pass, pack<T>::size, false>(work, plan, seat), with, act,
+                            own);
+    accumulate_pieces<Pass>(plane_walk<T, Pass, 1, false>(work, plan, seat), with, act, own);
+  }
   return close_sums<Pass>(own.total, static_cast<S>(own.count));
 }
 
-template <class T, class Pass, bool Backwards, class S>
+template <class T, class Pass, bool Short, bool Backwards, class S>
 __device__ void normalize_planes(const job<S>& work, const planes_plan& plan,
-                                 coefficients<S> with) {
-  normalize_pieces<T, Pass, pack<T>::size, Backwards>(work, plan, with);
-  normalize_pieces<T, Pass, 1, Backwards>(work, plan, with);
+                                 const plane_seat& seat, coefficients<S> with) {
+  const activation<S> act = activation_of<S>(work.arrays);
+  if constexpr (Short) {
+    normalize_pieces<Pass>(column_walk<T, Pass, Backwards>(work, plan, seat), with, act);
+  } else {
+    normalize_pieces<Pass>(plane_walk<T, Pass, pack<T>::size, Backwards>(work, plan, seat), with,
+                           act);
+    normalize_pieces<Pass>(plane_walk<T, Pass, 1, Backwards>(work, plan, seat), with, act);
+  }
 }
 
 /// Both passes; with exchange::launches, the first alone. The second runs backwards, to meet the
 /// pieces that L2 still holds.
-template <class T, class Pass, class S>
+template <class T, class Pass, bool Short, class S>
 __global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
     reduce_and_apply_planes(const __grid_constant__ job<S> work,
                             const __grid_constant__ planes_plan plan, mailbox<S> mail) {
   __shared__ partial<S> tree[plane_threads];
-  __shared__ coefficients<S> finished;
-  const partial<S> own = accumulate_planes<T, Pass>(work, plan);
+  __shared__ coefficients<S> finished[most_plane_teams];
+  const plane_seat seat(plan, work.channels);
+  tree[threadIdx.x] = accumulate_planes<T, Pass, Short>(work, plan, seat);
+  __syncthreads();
 
-  const int channel = plane_channel(plan);
-  const auto posted = [&](int part) -> partial<S>& {
-    return mail.partials[part * work.channels + channel];
+  const auto of_thread = [&](int team, int item) {
+    const int lane = small_quotient(item, plan.team_size);
+    return tree[(lane * (plan.teams - 1) + team) * plan.team_size + item];
   };
-  const auto finish = [&](int, partial<S> total) {
-    const bool owner = plane_part(plan) == 0;
-    finished =
+  const auto posted = [&](int team, int part) -> partial<S>& {
+    return mail.partials[part * work.channels + seat.first_channel + team];
+  };
+  const auto finish = [&](int team, partial<S> total) {
+    const int channel = seat.first_channel + team;
+    const bool owner = seat.part == 0;
+    finished[team] =
         Pass::finish(work.arrays, channel, Pass::read(work.arrays, channel, owner), total, owner);
   };
-  merge_columns<Pass, 1>(
-      1, plane_threads, tree, [&](int, int) { return own; },
-      [&](int, partial<S> total) {
-        if (plan.how == exchange::block) return finish(0, total);
-        posted(plane_part(plan)) = total;
-      });
+  merge_columns<Pass, plane_merge_batch>(seat.channels, plan.lanes * plan.team_size, tree,
+                                         of_thread, [&](int team, partial<S> total) {
+                                           if (plan.how == exchange::block)
+                                             return finish(team, total);
+                                           posted(team, seat.part) = total;
+                                         });
   if (plan.how == exchange::launches) return;
   if (plan.how == exchange::grid) {
     cooperative_groups::this_grid().sync();
-    merge_columns<Pass, 1>(
-        1, plan.parts, tree, [&](int, int part) { return posted(part); }, finish);
+    merge_columns<Pass, plane_merge_batch>(seat.channels, plan.parts, tree, posted, finish);
   }
   __syncthreads();
-  normalize_planes<T, Pass, true>(work, plan, finished);
+  normalize_planes<T, Pass, Short, true>(work, plan, seat, finished[seat.team]);
 }
 
-template <class T, class Pass, class S>
+template <class T, class Pass, bool Short, class S>
 __global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
     apply_planes(const __grid_constant__ job<S> work, const __grid_constant__ planes_plan plan,
                  mailbox<S> mail) {
-  const int channel = plane_channel(plan);
-  const bool owner = plane_part(plan) == 0 && threadIdx.x == 0;
-  normalize_planes<T, Pass, false>(
-      work, plan,
-      work.reduces ? mail.finished[channel] : Pass::recall(work.arrays, channel, owner));
+  const plane_seat seat(plan, work.channels);
+  const bool owner = seat.part == 0 && seat.lane == 0 && seat.member == 0;
+  normalize_planes<T, Pass, Short, false>(work, plan, seat,
+                                          work.reduces
+                                              ? mail.finished[seat.channel()]
+                                              : Pass::recall(work.arrays, seat.channel(), owner));
 }
 
 }  // namespace cuport::detail::bn

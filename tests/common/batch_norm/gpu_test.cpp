@@ -70,11 +70,17 @@ void expect_sound(const bn::planes_problem& problem, const bn::planes_plan& plan
     EXPECT_TRUE(problem.in_step);
     EXPECT_GE(spare, size - problem.grain);
   }
-  EXPECT_TRUE(!problem.in_step || spare < 2 * size - problem.grain);
+  EXPECT_TRUE(plan.short_planes || !problem.in_step || spare < 2 * size - problem.grain);
+  EXPECT_EQ(plan.team_size, plan.short_planes ? problem.positions : bn::plane_threads);
+  EXPECT_LE(plan.lanes * plan.teams * plan.team_size, bn::plane_threads);
+  EXPECT_LE(plan.teams, bn::most_plane_teams);
+  EXPECT_GE(plan.groups * plan.teams, problem.channels);
+  EXPECT_LT((plan.groups - 1) * plan.teams, problem.channels);
 
-  const std::int64_t blocks = problem.channels * plan.parts;
-  EXPECT_GE(plan.parts, 1);
-  EXPECT_LE(bn::gpu_partials_offset(problem.channels) + blocks * 32,
+  const std::int64_t blocks = std::int64_t{plan.groups} * plan.parts;
+  EXPECT_GE(std::min(plan.parts, plan.lanes), 1);
+  const std::int64_t partials = problem.reduces ? problem.channels * plan.parts : 0;
+  EXPECT_LE(bn::gpu_partials_offset(problem.channels) + partials * 32,
             bn::gpu_workspace_size(gpu, problem.channels));
   if (plan.how == bn::exchange::launches) return;
   EXPECT_TRUE(problem.one_launch);
@@ -87,11 +93,12 @@ void expect_sound(const bn::planes_problem& problem, const bn::planes_plan& plan
 TEST(BatchNormPlan, ChannelsFirstKeepsWithinEachPlaneAndTheGpusLimits) {
   std::mt19937_64 random(4);
   for (int i = 0; i < 20000 && !HasFailure(); ++i) {
-    bn::planes_problem problem{1 + spread(random, 12), 1 + spread(random, 17),
-                               1 + spread(random, 24), 2 << random() % 3};
+    bn::planes_problem problem{1 + spread(random, 20), 1 + spread(random, 17),
+                               1 + spread(random, 20), 2 << random() % 3};
     problem.in_step = random() % 4 != 0;
     problem.grain = std::min(1 << random() % 4, bn::vector_bytes / problem.element_size);
-    problem.one_launch = random() % 4 != 0;
+    problem.reduces = random() % 4 != 0;
+    problem.one_launch = problem.reduces && random() % 4 != 0;
     SCOPED_TRACE(testing::Message() << "case " << i);
     for (const detail::gpu_limits& gpu : {t4, h100, no_cooperation}) {
       expect_sound(problem, bn::lay_out(problem, gpu), gpu);
@@ -146,7 +153,8 @@ TEST_F(BatchNormGpu, MatchesTheReferenceWhenTheDataOutgrowsTheChip) {
 // In place, a second pass that started before the first had ended everywhere would spoil it.
 TEST_F(BatchNormGpu, TakesChannelsFirstInPlaceWithOneBlockOrHundredsForEachChannel) {
   for (scenario given : {scenario(element::f32, 7, 1, 100003), scenario(element::f16, 9, 2, 40008),
-                         scenario(element::f64, 3, 601, 700)}) {
+                         scenario(element::f64, 3, 601, 700), scenario(element::bf16, 9001, 11, 49),
+                         scenario(element::f32, 40001, 3, 5)}) {
     given.input_layout = given.output_layout = {true, 8, 0};
     given.in_place = true;
     EXPECT_EQ(errors_of(gpu(), given), "");
@@ -155,9 +163,10 @@ TEST_F(BatchNormGpu, TakesChannelsFirstInPlaceWithOneBlockOrHundredsForEachChann
 
 TEST_F(BatchNormGpu, TakesChannelsFirstPlanesThatStartAnywhereInAVector) {
   for (const element type : {element::f16, element::f32, element::f64}) {
-    for (int positions = 2; positions <= 26; ++positions) {
+    for (const int positions :
+         {2, 3, 7, 8, 17, 32, 33, 85, 86, 127, 128, 129, 130, 132, 135, 143}) {
       for (const int offset : {0, 1, 4}) {
-        scenario given(type, 70, 3, positions);
+        scenario given(type, 70, positions < 10 ? 37 : 5, positions);
         given.input_layout = given.output_layout = {true, positions % 3, offset};
         given.inference = offset == 4 && positions % 2 == 1;
         ASSERT_EQ(errors_of(gpu(), given), "");

@@ -1,4 +1,4 @@
-// The channels-first kernels, for test_planes_ptx.py.
+// The kernels for long channels-first planes, for test_planes_ptx.py.
 #include "batch_norm/gpu_planes.cuh"
 
 namespace cuport::detail::bn {
@@ -6,8 +6,8 @@ namespace cuport::detail::bn {
 template <class T, class Pass>
 struct plane_kernels {
   using S = batch_norm::statistic_t<T>;
-  static auto both() { return reduce_and_apply_planes<T, Pass, S>; }
-  static auto apply() { return apply_planes<T, Pass, S>; }
+  static auto both() { return reduce_and_apply_planes<T, Pass, false, S>; }
+  static auto apply() { return apply_planes<T, Pass, false, S>; }
 };
 
 template struct plane_kernels<float, forward_pass>;

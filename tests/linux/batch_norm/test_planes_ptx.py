@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 LOADS_IN_A_BATCH = 4
+PARTIALS_IN_A_BATCH = 4
 
 
 def vector_accesses(kind, code):
@@ -17,7 +18,7 @@ def vector_accesses(kind, code):
 
 class Planes(unittest.TestCase):
     def kernels(self):
-        """Each one's name and code, and whether it reduces too. It then also moves a partial."""
+        """Each one's name and code, and whether it reduces too. It then also moves partials."""
         entries = Path(sys.argv[1]).read_text().split(".entry ")[1:]
         found = {each.split("(")[0]: each for each in entries}
         self.assertEqual(len(found), 16)
@@ -25,7 +26,7 @@ class Planes(unittest.TestCase):
 
     def test_every_piece_is_one_load(self):
         for name, code, reduces in self.kernels():
-            expected = 2 * LOADS_IN_A_BATCH + 1 if reduces else LOADS_IN_A_BATCH
+            expected = 2 * LOADS_IN_A_BATCH + PARTIALS_IN_A_BATCH if reduces else LOADS_IN_A_BATCH
             with self.subTest(name):
                 self.assertEqual(vector_accesses("ld", code), expected)
 
