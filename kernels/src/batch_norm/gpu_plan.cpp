@@ -123,7 +123,9 @@ int64_t cut_planes(const planes_problem& problem, planes_plan& plan) {
   const int64_t vectors = problem.in_step ? past_any_boundary / size : 0;
   const int64_t singles = problem.positions - vectors * size;
   // Blocks that share sectors of memory slow each other down, the more so the shorter the planes.
-  plan.short_planes = problem.positions <= plane_threads / 2 && (singles > 0 || vectors < 4);
+  // Half a block of threads that move 2 bytes each cannot keep memory busy.
+  const int longest = problem.element_size == 2 ? plane_threads / 2 : plane_threads;
+  plan.short_planes = problem.positions <= longest && (singles > 0 || vectors < 8);
   if (!plan.short_planes) {
     plan.lanes = plan.teams = 1;
     plan.team_size = plane_threads;

@@ -16,16 +16,19 @@ namespace cuport::detail::bn {
 /// Where a thread works. Its block has `lanes` lanes, each with a team for each of its channels.
 struct plane_seat {
   int first_channel, channels, part;  ///< The block's.
+  int index;                          ///< In the block, counting members, then teams, then lanes.
   int lane, team, member;
 
   __device__ plane_seat(const planes_plan& plan, std::int64_t all_channels) {
-    const int thread = static_cast<int>(threadIdx.x);
     const int group = static_cast<int>(blockIdx.x) / plan.parts;
     first_channel = group * plan.teams;
     channels = cuport::min(plan.teams, static_cast<int>(all_channels) - first_channel);
     part = static_cast<int>(blockIdx.x) - group * plan.parts;
-    const int teams_before = small_quotient(thread, plan.team_size);
-    member = thread - teams_before * plan.team_size;
+    // The seats are rotated so that, in dense and aligned data, a warp moves whole sectors.
+    const auto first_column = static_cast<unsigned>(first_channel) * plan.team_size;
+    index = static_cast<int>((threadIdx.x - first_column) % plane_threads);
+    const int teams_before = small_quotient(index, plan.team_size);
+    member = index - teams_before * plan.team_size;
     lane = small_quotient(teams_before, plan.teams);
     team = teams_before - lane * plan.teams;
     if (team >= channels) {  // Idle, but with a channel that exists.

@@ -120,7 +120,7 @@ __global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
   __shared__ partial<S> tree[plane_threads];
   __shared__ coefficients<S> finished[most_plane_teams];
   const plane_seat seat(plan, work.channels);
-  tree[threadIdx.x] = accumulate_planes<T, Pass, Short>(work, plan, seat);
+  tree[seat.index] = accumulate_planes<T, Pass, Short>(work, plan, seat);
   __syncthreads();
 
   const auto of_thread = [&](int team, int item) {

@@ -164,7 +164,7 @@ TEST_F(BatchNormGpu, TakesChannelsFirstInPlaceWithOneBlockOrHundredsForEachChann
 TEST_F(BatchNormGpu, TakesChannelsFirstPlanesThatStartAnywhereInAVector) {
   for (const element type : {element::f16, element::f32, element::f64}) {
     for (const int positions :
-         {2, 3, 7, 8, 17, 32, 33, 85, 86, 127, 128, 129, 130, 132, 135, 143}) {
+         {2, 3, 7, 8, 17, 32, 33, 85, 86, 127, 128, 129, 132, 135, 255, 257, 258, 263}) {
       for (const int offset : {0, 1, 4}) {
         scenario given(type, 70, positions < 10 ? 37 : 5, positions);
         given.input_layout = given.output_layout = {true, positions % 3, offset};
