@@ -1,7 +1,7 @@
 """Times the host's share of a batch norm's forward and backward pass, on an input of two rows.
 
 No layer can be faster than this, however fast its kernels. The idle layer is the least that one
-written in Python can take: it allocates its results and counts the batch, but computes nothing.
+written in Python can take: it allocates its results, but computes and launches nothing.
 """
 
 # The linter runs without PyTorch, whose classes are then of type Any.
@@ -40,8 +40,6 @@ allocate_only: Callable[..., Tensor] = super(torch.autograd.Function, AllocateOn
 
 class Idle(nn.BatchNorm1d):
     def forward(self, input: Tensor) -> Tensor:
-        if self.num_batches_tracked is not None:
-            self.num_batches_tracked.add_(1)
         return allocate_only(input, self.weight, self.bias)
 
 

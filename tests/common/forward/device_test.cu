@@ -165,6 +165,7 @@ __global__ void launch_many(launch_log log, int launches, int* count) {
   for (int i = 0; i < launches; ++i) tail_launch<count_up>(log, {1, 1}, count);
 }
 
+// Leave this out under memcheck, which stops any kernel that reaches the limit.
 TEST(TailLaunchGpu, ThePendingLaunchLimitIsReportedAndCanBeRaised) {
   CUPORT_NEEDS_GPU();
   const std::int64_t limit = pending_launch_limit(gpu());
