@@ -160,19 +160,24 @@ class launcher {
     return problem;
   }
 
+  // Takes a kernel for each column width.
   template <class Kernel>
-  cudaError_t launch_planes(Kernel for_short, Kernel for_long, const planes_plan& plan) const {
-    return launch(plan.short_planes ? for_short : for_long,
+  cudaError_t launch_planes(Kernel for_0, Kernel for_1, Kernel for_2,
+                            const planes_plan& plan) const {
+    const Kernel kernels[] = {for_0, for_1, for_2};
+    return launch(kernels[plan.column_width],
                   {std::int64_t{plan.groups} * plan.parts, plane_threads, plan.how}, whole_, plan,
                   mail_);
   }
 
   void run_planes() const {
+    constexpr int widest = sizeof(T) == 2 ? 2 : 1;
     planes_problem problem = problem_of_planes();
     planes_plan plan = lay_out(problem, gpu_);
     const auto reduce = [&] {
-      return launch_planes(reduce_and_apply_planes<T, Pass, true, S>,
-                           reduce_and_apply_planes<T, Pass, false, S>, plan);
+      return launch_planes(reduce_and_apply_planes<T, Pass, 0, S>,
+                           reduce_and_apply_planes<T, Pass, 1, S>,
+                           reduce_and_apply_planes<T, Pass, widest, S>, plan);
     };
     if (plan.how != exchange::launches) {
       if (found_room(reduce())) return;
@@ -184,8 +189,8 @@ class launcher {
       finish(plan.parts);
     }
     if (!whole_.applies) return;
-    CUPORT_DETAIL_CHECK(
-        launch_planes(apply_planes<T, Pass, true, S>, apply_planes<T, Pass, false, S>, plan));
+    CUPORT_DETAIL_CHECK(launch_planes(apply_planes<T, Pass, 0, S>, apply_planes<T, Pass, 1, S>,
+                                      apply_planes<T, Pass, widest, S>, plan));
   }
 
   cudaStream_t stream_;

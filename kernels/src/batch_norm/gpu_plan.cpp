@@ -122,17 +122,22 @@ int64_t cut_planes(const planes_problem& problem, planes_plan& plan) {
       std::max<int64_t>(problem.positions - (size - problem.grain), 0);
   const int64_t vectors = problem.in_step ? past_any_boundary / size : 0;
   const int64_t singles = problem.positions - vectors * size;
+  const bool pairs = problem.element_size == 2 && problem.in_step && problem.grain % 2 == 0 &&
+                     problem.positions % 2 == 0;
+  const int width = pairs ? 2 : 1;
+  const int64_t columns = problem.positions / width;
   // Blocks that share sectors of memory slow each other down, the more so the shorter the planes.
   // Half a block of threads that move 2 bytes each cannot keep memory busy.
-  const int longest = problem.element_size == 2 ? plane_threads / 2 : plane_threads;
-  plan.short_planes = problem.positions <= longest && (singles > 0 || vectors < 8);
-  if (!plan.short_planes) {
+  const int most_columns = width * problem.element_size == 2 ? plane_threads / 2 : plane_threads;
+  if (columns > most_columns || (singles == 0 && vectors >= 8)) {
+    plan.column_width = 0;
     plan.lanes = plan.teams = 1;
     plan.team_size = plane_threads;
     plan.vector_positions = vectors * size;
     return problem.samples * (vectors + singles) / (8 * plane_threads);
   }
-  plan.team_size = static_cast<int>(problem.positions);
+  plan.column_width = width;
+  plan.team_size = static_cast<int>(columns);
   const int most_teams = std::min(plane_threads / plan.team_size, most_plane_teams);
   plan.teams =
       static_cast<int>(divide_up(problem.channels, divide_up(problem.channels, most_teams)));

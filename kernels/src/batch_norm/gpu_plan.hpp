@@ -115,9 +115,9 @@ struct planes_problem {
 };
 
 struct planes_plan {
-  bool short_planes;
+  int column_width;  ///< The neighbours that a thread takes of a short plane; 0 for long planes.
   /// A block has `lanes` lanes of `teams` teams, one team for each of its channels. With short
-  /// planes a team has a thread for each position; with long ones it is the whole block.
+  /// planes a team has a thread for each column; with long ones it is the whole block.
   int lanes, teams, team_size;
   std::int64_t vector_positions;  ///< Of a long plane; the others are moved one at a time.
   int groups;                     ///< Of `teams` channels.

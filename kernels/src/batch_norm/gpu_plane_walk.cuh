@@ -45,12 +45,13 @@ struct alignas(Width * sizeof(T)) neighbours {
   T element[Width];
 };
 
-/// For short planes: a thread keeps to one position, and its block covers neighbouring channels.
-template <class T, class Pass, bool Backwards>
+/// For short planes: a thread keeps to `Width` positions, and its block covers neighbouring
+/// channels.
+template <class T, class Pass, int Width, bool Backwards>
 class column_walk {
  public:
   using S = batch_norm::statistic_t<T>;
-  static constexpr int width = 1;
+  static constexpr int width = Width;
   static constexpr int batch = (sizeof(T) == sizeof(double) ? 8 : 16) / Pass::inputs;
   using elements = neighbours<T, width>;
 
@@ -65,8 +66,9 @@ class column_walk {
     left_ = seat.lane < plan.lanes ? (work.samples - first + step - 1) / step : 0;
     const auto column_of = [&](const tensor& array) {
       const std::int64_t sample = Backwards ? work.samples - 1 - first : first;
-      return column{static_cast<elements*>(array.data) + sample * array.sample_stride +
-                        seat.channel() * array.channel_stride + seat.member * array.position_stride,
+      return column{static_cast<T*>(array.data) + sample * array.sample_stride +
+                        seat.channel() * array.channel_stride +
+                        seat.member * Width * array.position_stride,
                     (Backwards ? -step : step) * array.sample_stride};
     };
     CUPORT_UNROLL
@@ -94,11 +96,11 @@ class column_walk {
 
  private:
   struct column {
-    elements* next;
+    T* next;
     std::int64_t stride;
 
     __device__ elements* take() {
-      elements* const taken = next;
+      auto* const taken = reinterpret_cast<elements*>(next);
       next += stride;
       return taken;
     }

@@ -82,14 +82,15 @@ __device__ void normalize_pieces(Walk walk, const coefficients<S>& with, const a
   }
 }
 
-template <class T, class Pass, bool Short, class S>
+template <class T, class Pass, int ColumnWidth, class S>
 __device__ partial<S> accumulate_planes(const job<S>& work, const planes_plan& plan,
                                         const plane_seat& seat) {
   const coefficients<S> with = Pass::prepare(work.arrays, seat.channel());
   const activation<S> act = activation_of<S>(work.arrays);
   thread_sums<S> own;
-  if constexpr (Short) {
-    accumulate_pieces<Pass>(column_walk<T, Pass, false>(work, plan, seat), with, act, own);
+  if constexpr (ColumnWidth > 0) {
+    accumulate_pieces<Pass>(column_walk<T, Pass, ColumnWidth, false>(work, plan, seat), with, act,
+                            own);
   } else {
     accumulate_pieces<Pass>(plane_walk<T, Pass, pack<T>::size, false>(work, plan, seat), with, act,
                             own);
@@ -98,12 +99,13 @@ __device__ partial<S> accumulate_planes(const job<S>& work, const planes_plan& p
   return close_sums<Pass>(own.total, static_cast<S>(own.count));
 }
 
-template <class T, class Pass, bool Short, bool Backwards, class S>
+template <class T, class Pass, int ColumnWidth, bool Backwards, class S>
 __device__ void normalize_planes(const job<S>& work, const planes_plan& plan,
                                  const plane_seat& seat, coefficients<S> with) {
   const activation<S> act = activation_of<S>(work.arrays);
-  if constexpr (Short) {
-    normalize_pieces<Pass>(column_walk<T, Pass, Backwards>(work, plan, seat), with, act);
+  if constexpr (ColumnWidth > 0) {
+    normalize_pieces<Pass>(column_walk<T, Pass, ColumnWidth, Backwards>(work, plan, seat), with,
+                           act);
   } else {
     normalize_pieces<Pass>(plane_walk<T, Pass, pack<T>::size, Backwards>(work, plan, seat), with,
                            act);
@@ -113,14 +115,14 @@ __device__ void normalize_planes(const job<S>& work, const planes_plan& plan,
 
 /// Both passes; with exchange::launches, the first alone. The second runs backwards, to meet the
 /// pieces that L2 still holds.
-template <class T, class Pass, bool Short, class S>
+template <class T, class Pass, int ColumnWidth, class S>
 __global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
     reduce_and_apply_planes(const __grid_constant__ job<S> work,
                             const __grid_constant__ planes_plan plan, mailbox<S> mail) {
   __shared__ partial<S> tree[plane_threads];
   __shared__ coefficients<S> finished[most_plane_teams];
   const plane_seat seat(plan, work.channels);
-  tree[seat.index] = accumulate_planes<T, Pass, Short>(work, plan, seat);
+  tree[seat.index] = accumulate_planes<T, Pass, ColumnWidth>(work, plan, seat);
   __syncthreads();
 
   const auto of_thread = [&](int team, int item) {
@@ -148,19 +150,19 @@ __global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
     merge_columns<Pass, plane_merge_batch>(seat.channels, plan.parts, tree, posted, finish);
   }
   __syncthreads();
-  normalize_planes<T, Pass, Short, true>(work, plan, seat, finished[seat.team]);
+  normalize_planes<T, Pass, ColumnWidth, true>(work, plan, seat, finished[seat.team]);
 }
 
-template <class T, class Pass, bool Short, class S>
+template <class T, class Pass, int ColumnWidth, class S>
 __global__ void __launch_bounds__(plane_threads, resident_plane_blocks)
     apply_planes(const __grid_constant__ job<S> work, const __grid_constant__ planes_plan plan,
                  mailbox<S> mail) {
   const plane_seat seat(plan, work.channels);
   const bool owner = seat.part == 0 && seat.lane == 0 && seat.member == 0;
-  normalize_planes<T, Pass, Short, false>(work, plan, seat,
-                                          work.reduces
-                                              ? mail.finished[seat.channel()]
-                                              : Pass::recall(work.arrays, seat.channel(), owner));
+  normalize_planes<T, Pass, ColumnWidth, false>(
+      work, plan, seat,
+      work.reduces ? mail.finished[seat.channel()]
+                   : Pass::recall(work.arrays, seat.channel(), owner));
 }
 
 }  // namespace cuport::detail::bn

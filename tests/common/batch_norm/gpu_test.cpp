@@ -70,8 +70,14 @@ void expect_sound(const bn::planes_problem& problem, const bn::planes_plan& plan
     EXPECT_TRUE(problem.in_step);
     EXPECT_GE(spare, size - problem.grain);
   }
-  EXPECT_TRUE(plan.short_planes || !problem.in_step || spare < 2 * size - problem.grain);
-  EXPECT_EQ(plan.team_size, plan.short_planes ? problem.positions : bn::plane_threads);
+  if (plan.column_width == 0) {
+    EXPECT_TRUE(!problem.in_step || spare < 2 * size - problem.grain);
+    EXPECT_EQ(plan.team_size, bn::plane_threads);
+  } else {
+    EXPECT_EQ(plan.team_size * plan.column_width, problem.positions);
+    EXPECT_EQ(problem.grain % plan.column_width, 0);
+    EXPECT_LE(plan.column_width, problem.in_step && problem.element_size == 2 ? 2 : 1);
+  }
   EXPECT_LE(plan.lanes * plan.teams * plan.team_size, bn::plane_threads);
   EXPECT_LE(plan.teams, bn::most_plane_teams);
   EXPECT_GE(plan.groups * plan.teams, problem.channels);
@@ -152,9 +158,10 @@ TEST_F(BatchNormGpu, MatchesTheReferenceWhenTheDataOutgrowsTheChip) {
 
 // In place, a second pass that started before the first had ended everywhere would spoil it.
 TEST_F(BatchNormGpu, TakesChannelsFirstInPlaceWithOneBlockOrHundredsForEachChannel) {
-  for (scenario given : {scenario(element::f32, 7, 1, 100003), scenario(element::f16, 9, 2, 40008),
-                         scenario(element::f64, 3, 601, 700), scenario(element::bf16, 9001, 11, 49),
-                         scenario(element::f32, 40001, 3, 5)}) {
+  for (scenario given :
+       {scenario(element::f32, 7, 1, 100003), scenario(element::f16, 9, 2, 40008),
+        scenario(element::f64, 3, 601, 700), scenario(element::bf16, 9001, 11, 49),
+        scenario(element::bf16, 2001, 11, 196), scenario(element::f32, 40001, 3, 5)}) {
     given.input_layout = given.output_layout = {true, 8, 0};
     given.in_place = true;
     EXPECT_EQ(errors_of(gpu(), given), "");
@@ -169,6 +176,20 @@ TEST_F(BatchNormGpu, TakesChannelsFirstPlanesThatStartAnywhereInAVector) {
         scenario given(type, 70, positions < 10 ? 37 : 5, positions);
         given.input_layout = given.output_layout = {true, positions % 3, offset};
         given.inference = offset == 4 && positions % 2 == 1;
+        ASSERT_EQ(errors_of(gpu(), given), "");
+      }
+    }
+  }
+}
+
+// An odd gap or offset splits the pairs.
+TEST_F(BatchNormGpu, TakesSixteenBitPlanesOfEvenLength) {
+  for (const int positions : {2, 6, 56, 130, 196, 258, 510, 514}) {
+    for (const int gap : {0, 1, 2}) {
+      for (const int offset : {0, 1, 2}) {
+        scenario given(offset == 0 ? element::f16 : element::bf16, 70, 7, positions);
+        given.input_layout = given.output_layout = {true, gap, offset};
+        given.inference = gap == 2 && offset == 2;
         ASSERT_EQ(errors_of(gpu(), given), "");
       }
     }

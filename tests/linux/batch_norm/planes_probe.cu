@@ -6,8 +6,8 @@ namespace cuport::detail::bn {
 template <class T, class Pass>
 struct plane_kernels {
   using S = batch_norm::statistic_t<T>;
-  static auto both() { return reduce_and_apply_planes<T, Pass, false, S>; }
-  static auto apply() { return apply_planes<T, Pass, false, S>; }
+  static auto both() { return reduce_and_apply_planes<T, Pass, 0, S>; }
+  static auto apply() { return apply_planes<T, Pass, 0, S>; }
 };
 
 template struct plane_kernels<float, forward_pass>;
