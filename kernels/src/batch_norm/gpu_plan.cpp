@@ -134,7 +134,7 @@ int64_t cut_planes(const planes_problem& problem, planes_plan& plan) {
     plan.lanes = plan.teams = 1;
     plan.team_size = plane_threads;
     plan.vector_positions = vectors * size;
-    return problem.samples * (vectors + singles) / (8 * plane_threads);
+    return problem.samples * (vectors + singles) / (int64_t{8} * plane_threads);
   }
   plan.column_width = width;
   plan.team_size = static_cast<int>(columns);
@@ -142,7 +142,7 @@ int64_t cut_planes(const planes_problem& problem, planes_plan& plan) {
   plan.teams =
       static_cast<int>(divide_up(problem.channels, divide_up(problem.channels, most_teams)));
   plan.lanes = plane_threads / (plan.teams * plan.team_size);
-  return problem.samples / (32 * plan.lanes);
+  return problem.samples / (int64_t{32} * plan.lanes);
 }
 
 }  // namespace

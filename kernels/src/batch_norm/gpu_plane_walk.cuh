@@ -66,9 +66,9 @@ class column_walk {
     left_ = seat.lane < plan.lanes ? (work.samples - first + step - 1) / step : 0;
     const auto column_of = [&](const tensor& array) {
       const std::int64_t sample = Backwards ? work.samples - 1 - first : first;
+      const int position = seat.member * Width;
       return column{static_cast<T*>(array.data) + sample * array.sample_stride +
-                        seat.channel() * array.channel_stride +
-                        seat.member * Width * array.position_stride,
+                        seat.channel() * array.channel_stride + position * array.position_stride,
                     (Backwards ? -step : step) * array.sample_stride};
     };
     CUPORT_UNROLL
