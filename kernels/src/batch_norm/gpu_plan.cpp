@@ -110,9 +110,14 @@ void hand_over(const rows_problem& problem, const rows_choice& choice, rows_plan
       static_cast<int>(std::max<int64_t>(plan.kept_steps, plan.full_steps - on_chip));
 }
 
+// One statistic of the widest tile on every multiprocessor.
+int64_t all_tiles_bytes(const gpu_limits& gpu) {
+  return int64_t{gpu.multiprocessors} * most_tile_statistic_bytes;
+}
+
 // The workspace holds this many of any type, and one more for each channel.
 int64_t most_partials(const gpu_limits& gpu) {
-  return int64_t{gpu.multiprocessors} * most_tile_statistic_bytes / int64_t{sizeof(double)};
+  return all_tiles_bytes(gpu) / int64_t{sizeof(double)};
 }
 
 // Seats a block's threads. Returns the most parts that leave each thread enough to do.
@@ -212,9 +217,8 @@ int64_t gpu_partials_offset(int64_t channels) {
 
 int64_t gpu_workspace_size(const gpu_limits& gpu, int64_t channels) {
   // With several parts there is at most one tile for each multiprocessor; with one, a folded row.
-  const int64_t tiles = int64_t{gpu.multiprocessors} * most_tile_statistic_bytes;
   const int64_t folded_row = channels * most_fold * int64_t{sizeof(float)};
-  return gpu_partials_offset(channels) + partial_values * (tiles + folded_row);
+  return gpu_partials_offset(channels) + partial_values * (all_tiles_bytes(gpu) + folded_row);
 }
 
 }  // namespace cuport::detail::bn

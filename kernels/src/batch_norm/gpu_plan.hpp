@@ -108,8 +108,8 @@ struct planes_problem {
   int element_size = 4;
   /// Whether positions are neighbours, and a plane starts equally far into a vector in each tensor.
   bool in_step = true;
-  int grain =
-      1;  ///< A number of elements that divides that distance for every plane, and a vector.
+  /// A number of elements that divides that distance for every plane, and a vector.
+  int grain = 1;
   bool reduces = true;
   bool one_launch = true;  ///< Whether both passes are wanted, and may share a kernel.
 };
