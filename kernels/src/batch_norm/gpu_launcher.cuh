@@ -15,6 +15,7 @@
 #include "gpu_planes.cuh"
 #include "gpu_resident.cuh"
 #include "gpu_rows.cuh"
+#include "gpu_shared_memory.cuh"
 #include "job.hpp"
 
 namespace cuport::detail::bn {
@@ -22,8 +23,6 @@ namespace cuport::detail::bn {
 inline bool starts_on_a_vector(const tensor& array) {
   return reinterpret_cast<std::uintptr_t>(array.data) % vector_bytes == 0;
 }
-
-constexpr int shared_bytes_without_asking = 48 * 1024;
 
 struct grid_shape {
   std::int64_t blocks;
@@ -102,10 +101,7 @@ class launcher {
 
   template <class Kernel>
   cudaError_t launch_rows(Kernel kernel, const job<S>& work, const rows_plan& plan) const {
-    if (plan.shared_bytes > shared_bytes_without_asking) {
-      CUPORT_DETAIL_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                               gpu_.shared_bytes_per_block));
-    }
+    allow_shared_bytes(kernel, plan.shared_bytes, gpu_.shared_bytes_per_block);
     return launch(
         kernel, {std::int64_t{plan.tiles} * plan.parts, plan.threads, plan.how, plan.shared_bytes},
         work, plan, mail_);
@@ -209,10 +205,8 @@ class launcher {
     if (!plan) return false;
     if (plan->width == 4) kernel = normalize_resident_planes<T, Pass, 4, S>;
     if (plan->width == 1) kernel = normalize_resident_planes<T, Pass, 1, S>;
-    if (plan->shared_bytes > shared_bytes_without_asking - resident_spare_bytes) {
-      CUPORT_DETAIL_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                               gpu_.shared_bytes_per_block - resident_spare_bytes));
-    }
+    allow_shared_bytes(kernel, plan->shared_bytes, gpu_.shared_bytes_per_block,
+                       resident_spare_bytes);
     const grid_shape grid{whole_.channels * plan->parts, plan->threads, exchange::block,
                           plan->shared_bytes, plan->parts};
     return found_room(launch(kernel, grid, whole_, *plan));

@@ -4,6 +4,8 @@
 // between them, so some blocks load while others store. Each thread has slots of its own.
 #pragma once
 
+#include <cuport/detail/gpu_sizes.hpp>
+
 #include <cstdint>
 
 #include "formulas.hpp"
@@ -13,12 +15,9 @@
 
 namespace cuport::detail::bn {
 
-constexpr int warp_threads = 32;
-
 /// Merges the partials of a warp's first `count` threads, a power of two, into the first's.
 template <class Pass, class S>
 __device__ partial<S> merge_in_warp(partial<S> own, int count) {
-  constexpr unsigned whole_warp = ~0U;
 #pragma unroll 1
   for (int gap = count / 2; gap > 0; gap /= 2) {
     own = Pass::combine(own, partial<S>{__shfl_down_sync(whole_warp, own.count, gap),
@@ -117,13 +116,13 @@ class resident_worker {
 
   /// Merges the partials of every thread that has this channel.
   __device__ coefficients<S> merge(partial<S> own) const {
-    __shared__ partial<S> of_warp[most_threads / warp_threads];
+    __shared__ partial<S> of_warp[most_threads / warp_size];
     __shared__ partial<S> of_block;
     __shared__ coefficients<S> finished;
-    const int warps = threads() / warp_threads;
-    const bool leads = thread() < warp_threads;
-    own = merge_in_warp<Pass>(own, warp_threads);
-    if (thread() % warp_threads == 0) of_warp[thread() / warp_threads] = own;
+    const int warps = threads() / warp_size;
+    const bool leads = thread() < warp_size;
+    own = merge_in_warp<Pass>(own, warp_size);
+    if (thread() % warp_size == 0) of_warp[thread() / warp_size] = own;
     __syncthreads();
     if (leads) own = merge_in_warp<Pass>(of_warp[thread() & (warps - 1)], warps);
     if (plan_.parts > 1) {

@@ -7,6 +7,7 @@
 #include "forward/gpu_launch.hpp"
 #include "forward/gpu_overlap.cuh"
 #include "forward/gpu_tiles.cuh"
+#include "gpu_shared_memory.cuh"
 
 namespace cuport::detail::forward {
 namespace {
@@ -259,7 +260,7 @@ void launch_fused(const place& where, const job<T>& work, const fused_plan& plan
   for (int l = 0; l < work.depth; ++l) packed.layers[l] = {work.layers[l], plan.layers[l]};
 
   const auto kernel = kernel_for<T>(work.mode, plan.columns);
-  allow_shared_bytes(kernel, plan.shared_bytes, where);
+  allow_shared_bytes(kernel, plan.shared_bytes, limits_of(where.device()).shared_bytes_per_block);
   const dim3 grid(static_cast<unsigned>(work.networks),
                   static_cast<unsigned>(plan.blocks_per_network));
   launch_overlapped(kernel, grid, static_cast<unsigned>(plan.threads),

@@ -21,15 +21,6 @@ __device__ inline void wait_for_earlier_kernels() {
 }
 
 template <class Job>
-void allow_shared_bytes(void (*kernel)(Job), int bytes, const place& where) {
-  constexpr int shared_bytes_unasked = 48 * 1024;
-  if (bytes <= shared_bytes_unasked) return;
-  // Always the device's most, so that calls from several threads cannot lower each other's.
-  CUPORT_DETAIL_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                           limits_of(where.device()).shared_bytes_per_block));
-}
-
-template <class Job>
 void launch_overlapped(void (*kernel)(Job), dim3 grid, dim3 block, std::size_t shared_bytes,
                        cudaStream_t stream, const Job& work) {
   // Code that was compiled for an older GPU has no wait in it, whichever GPU runs it. Graphs

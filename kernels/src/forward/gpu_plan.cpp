@@ -1,16 +1,15 @@
 #include "forward/gpu_plan.hpp"
 
+#include <cuport/detail/gpu_sizes.hpp>
+
 #include <algorithm>
 
 namespace cuport::detail::forward {
 namespace {
 
-constexpr int warp_threads = 32;
 // With fewer rows, tiles of sums leave too many threads idle.
 constexpr int fewest_tiled_rows = 16;
 constexpr int most_tile_rows = 128;
-// What the driver takes from the shared memory of each block.
-constexpr int reserved_shared_bytes = 1024;
 
 int power_of_two_above(std::int64_t value, int least, int most) {
   int power = least;
@@ -91,7 +90,7 @@ int choose_threads(const gpu_plan& plan, const fused_plan& fused) {
   // Single outputs leave most of a large block idle, and its barriers cost more.
   const int most =
       fused.tile_rows < fewest_tiled_rows ? most_fused_threads / 2 : most_fused_threads;
-  return power_of_two_above(busy_threads / blocks, warp_threads, most);
+  return power_of_two_above(busy_threads / blocks, warp_size, most);
 }
 
 // The widest tiles of sums that leave no thread without one.
@@ -130,7 +129,7 @@ int choose_lanes(const gpu_plan& plan, int layer) {
   constexpr int bytes_per_thread = 8 * packet_bytes;
   const int row_bytes = plan.form.inputs(layer) * plan.element_size;
   const int lanes = chosen(plan.tuned.threads, row_bytes / bytes_per_thread);
-  return power_of_two_above(lanes, warp_threads, row_product_threads);
+  return power_of_two_above(lanes, warp_size, row_product_threads);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "forward/gpu_overlap.cuh"
 #include "forward/tensor_activations.cuh"
 #include "forward/tensor_rows.cuh"
+#include "gpu_shared_memory.cuh"
 
 namespace cuport::detail::forward {
 
@@ -76,7 +77,7 @@ class tensor_worker : tensor_lane {
   /// Lane l keeps layer l's. The compiler would put a read of the kernel's arguments just before
   /// the branch that needs it, and the warp would wait there.
   __device__ __forceinline__ layer_facts facts_of(int l) const {
-    const int description = __shfl_sync(~0U, description_, l);
+    const int description = __shfl_sync(whole_warp, description_, l);
     return {description >> 8, static_cast<activation>(description & 0xFF)};
   }
 
@@ -272,7 +273,7 @@ template <class Product, int Team = 1, class T>
 void launch_product(const place& where, const job<T>& work, const tensor_plan& plan) {
   tensor_job<T> packed{
       static_cast<int>(work.rows),
-      plan.blocks_per_network * plan.threads / lanes *
+      plan.blocks_per_network * plan.threads / warp_size *
           strips_of(plan.kind, plan.groups, plan.team) * strip_rows,
       work.input,
       work.output,
@@ -284,7 +285,7 @@ void launch_product(const place& where, const job<T>& work, const tensor_plan& p
       {}};
   for (int l = 0; l < work.depth; ++l) packed.layers[l] = {work.layers[l], plan.layers[l]};
   const auto kernel = kernel_for<Product, Team>(plan.groups);
-  allow_shared_bytes(kernel, plan.shared_bytes, where);
+  allow_shared_bytes(kernel, plan.shared_bytes, limits_of(where.device()).shared_bytes_per_block);
   launch_overlapped(
       kernel,
       dim3(static_cast<unsigned>(work.networks), static_cast<unsigned>(plan.blocks_per_network)),

@@ -1,15 +1,14 @@
 #include "forward/tensor_plan.hpp"
 
+#include <cuport/detail/gpu_sizes.hpp>
+
 #include <algorithm>
 
 namespace cuport::detail::forward {
 namespace {
 
-constexpr int warp_threads = 32;
 constexpr int schedulers = 4;  // On one multiprocessor.
 constexpr int first_with_tf32 = 80;
-// What the driver takes from the shared memory of each block.
-constexpr int reserved_shared_bytes = 1024;
 constexpr int most_blocks = 32;
 // With fewer rounds of blocks, the last one leaves too much of the GPU idle.
 constexpr int fewest_rounds = 2;
@@ -48,11 +47,10 @@ int resident_blocks(const gpu_limits& limits, const tensor_plan& plan, int threa
 int choose_threads(const gpu_limits& limits, const tensor_plan& plan, std::int64_t networks,
                    std::int64_t turns) {
   const int most = resident_threads(plan.kind, plan.groups, plan.team);
-  for (int threads = plan.team * warp_threads; threads < most;
-       threads += plan.team * warp_threads) {
+  for (int threads = plan.team * warp_size; threads < most; threads += plan.team * warp_size) {
     const int blocks = resident_blocks(limits, plan, threads);
     const bool all_at_once =
-        threads / warp_threads >=
+        threads / warp_size >=
         std::max<std::int64_t>(turns, plan.fragments / staging_batch(plan.groups));
     if (all_at_once || (blocks * threads == most &&
                         networks >= std::int64_t{blocks} * limits.multiprocessors * fewest_rounds))
@@ -65,8 +63,7 @@ bool suits_warpgroups(const gpu_limits& limits, const tensor_plan& plan, std::in
                       std::int64_t rows) {
   if (rows <= std::int64_t{warpgroup - 1} * strip_rows) return false;
   // Single warps with two strips each may finish in one round, where warpgroups would need two.
-  const int rows_at_once =
-      resident_threads(plan.kind, plan.groups, 1) / warp_threads * 2 * strip_rows;
+  const int rows_at_once = resident_threads(plan.kind, plan.groups, 1) / warp_size * 2 * strip_rows;
   return strips_of(plan.kind, plan.groups, 1) == 1 ||
          networks * rows > std::int64_t{rows_at_once} * limits.multiprocessors;
 }
@@ -115,7 +112,7 @@ std::optional<tensor_plan> plan_tensor_cores(const gpu_limits& limits, const den
 
   const bool can_team =
       limits.architecture == 90 && depth > 1 && plan.groups >= fewest_warpgroup_groups;
-  const bool should_team = tuned.threads != 0 ? tuned.threads % (warpgroup * warp_threads) == 0
+  const bool should_team = tuned.threads != 0 ? tuned.threads % (warpgroup * warp_size) == 0
                                               : suits_warpgroups(limits, plan, networks, rows);
   plan.team = can_team && should_team ? warpgroup : 1;
   // A turn is the rows that a warp takes at once.
@@ -129,7 +126,7 @@ std::optional<tensor_plan> plan_tensor_cores(const gpu_limits& limits, const den
   const std::int64_t at_once =
       std::int64_t{resident_blocks(limits, plan, plan.threads)} * limits.multiprocessors;
   plan.blocks_per_network = static_cast<int>(
-      std::min(divide_up<std::int64_t>(turns, std::min(plan.threads / warp_threads, schedulers)),
+      std::min(divide_up<std::int64_t>(turns, std::min(plan.threads / warp_size, schedulers)),
                std::max<std::int64_t>(at_once / networks, 1)));
   return plan;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cuport/config.hpp>
+#include <cuport/detail/gpu_sizes.hpp>
 #include <cuport/float16.hpp>
 
 #include <cfloat>
@@ -15,8 +16,6 @@
 #include "gpu_elements.cuh"
 
 namespace cuport::detail::forward {
-
-inline constexpr int lanes = 32;
 
 /// A lane's part of a group.
 struct group_values {
@@ -149,7 +148,7 @@ struct split_product {
         w, [](float x) { return with_half_a_step((x - cut_to_tf32(ready_to_round(x))) * scale); });
   }
   __device__ __forceinline__ static parts<word> read(const word* from) {
-    return {from[0], from[lanes]};
+    return {from[0], from[warp_size]};
   }
 
   __device__ __forceinline__ static operand keep(const group_values& x) { return x; }

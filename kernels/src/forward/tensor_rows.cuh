@@ -43,7 +43,7 @@ class tensor_rows : tensor_lane {
     if (left_ < turns_ahead * step() + turn_rows || !work_.input_is_dense) return;
     const T* const next = from_ + ((turns_ahead * step() - row()) * inputs() - 4 * quarter());
 #pragma unroll 1
-    for (int i = lane() * piece; i < turn_rows * inputs(); i += lanes * piece)
+    for (int i = lane() * piece; i < turn_rows * inputs(); i += warp_size * piece)
       asm volatile("prefetch.global.L2 [%0];" ::"l"(next + i));
 #endif
   }

@@ -26,15 +26,15 @@ struct tensor_job {
 
 /// A lane's place in its block, and in a group of values.
 struct tensor_lane {
-  __device__ static int lane() { return static_cast<int>(threadIdx.x % lanes); }
+  __device__ static int lane() { return static_cast<int>(threadIdx.x % warp_size); }
   __device__ static int row() { return lane() / 4; }
   __device__ static int quarter() { return lane() % 4; }
-  __device__ static int warps() { return static_cast<int>(blockDim.x / lanes); }
+  __device__ static int warps() { return static_cast<int>(blockDim.x / warp_size); }
   __device__ static std::int64_t network() { return blockIdx.x; }
 
   /// The shuffle shows the compiler that all lanes agree, so that branches need not guard against
   /// their parting.
-  const int warp = __shfl_sync(~0U, static_cast<int>(threadIdx.x / lanes), 0);
+  const int warp = __shfl_sync(whole_warp, static_cast<int>(threadIdx.x / warp_size), 0);
 };
 
 /// Compiles `body` once more for a stride of 1, whose addresses need no arithmetic.
@@ -135,8 +135,8 @@ class tensor_stager : tensor_lane {
     for (int b = 0; b < batch; ++b) {
       if (IsLast && first + b >= chip.fragments) break;
       CUPORT_UNROLL
-      for (int part = 0; part < fragment_words / lanes; ++part) {
-        word* const words = to + b * fragment_words + part * lanes;
+      for (int part = 0; part < fragment_words / warp_size; ++part) {
+        word* const words = to + b * fragment_words + part * warp_size;
         if constexpr (Team > 1) {
           stage_for_warpgroup(words, lane(), Product::stored(weights[b], part));
         } else {

@@ -15,7 +15,7 @@ namespace cuport::detail::forward {
 /// One instruction makes this many tiles of a hidden layer.
 inline constexpr int warpgroup_tiles = 8;
 /// The bytes of one 32-bit word of every lane, which PTX calls a core matrix.
-inline constexpr int core_bytes = 4 * lanes;
+inline constexpr int core_bytes = 4 * warp_size;
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 #define CUPORT_ON_HOPPER(...) asm volatile(__VA_ARGS__)
@@ -31,7 +31,7 @@ __device__ __forceinline__ void stage_for_warpgroup(Word* part, int lane, const 
   memcpy(words, &own, sizeof own);
   CUPORT_UNROLL
   for (int i = 0; i < int{sizeof own / 4}; ++i)
-    reinterpret_cast<unsigned*>(part)[i * lanes + lane] = words[i];
+    reinterpret_cast<unsigned*>(part)[i * warp_size + lane] = words[i];
 }
 
 /// Comes between a thread's staging and the block's barrier.

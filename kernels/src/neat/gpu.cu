@@ -70,11 +70,11 @@ __device__ void store_outputs(const job<T>& work, const graph<T>& net, const tea
 }
 
 template <class Math, class T>
-__global__ void __launch_bounds__(most_warps_per_block* warp_lanes)
+__global__ void __launch_bounds__(most_warps_per_block* warp_size)
     activate_kernel(const job<T> work, const gpu_plan plan, T* spill) {
   extern __shared__ double shared_values[];
-  const int lane = static_cast<int>(threadIdx.x) % warp_lanes;
-  const int warp_in_block = static_cast<int>(threadIdx.x) / warp_lanes;
+  const int lane = static_cast<int>(threadIdx.x) % warp_size;
+  const int warp_in_block = static_cast<int>(threadIdx.x) / warp_size;
   const std::int64_t warp = std::int64_t{blockIdx.x} * plan.warps_per_block + warp_in_block;
   const std::int64_t warps = std::int64_t{gridDim.x} * plan.warps_per_block;
   const std::int64_t tiles = work.networks.size * plan.tiles_per_network;
@@ -94,9 +94,9 @@ __global__ void __launch_bounds__(most_warps_per_block* warp_lanes)
          first += width) {
       const std::int64_t sample = first + column;
       const team_member<T> me{
-          network,       sample, work.runs(network, sample), lane / width, warp_lanes / width,
+          network,       sample, work.runs(network, sample), lane / width, warp_size / width,
           room + column, width};
-      if (work.active.data != nullptr && __ballot_sync(~0U, me.has_sample) == 0) continue;
+      if (work.active.data != nullptr && __ballot_sync(whole_warp, me.has_sample) == 0) continue;
       load_values(work, net, me);
       evaluate_levels<Math>(work, net, me);
       store_outputs(work, net, me);
@@ -129,7 +129,7 @@ void activate_on_gpu(const place& where, const job<T>& work, bool reproducible) 
   void* spill = loan.data();
   void* arguments[] = {&copy, &plan, static_cast<void*>(&spill)};
   CUPORT_DETAIL_CHECK(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(plan.blocks),
-                                       dim3(plan.warps_per_block * warp_lanes), arguments,
+                                       dim3(plan.warps_per_block * warp_size), arguments,
                                        block_values_bytes * plan.room, where.stream()));
 }
 

@@ -2,20 +2,19 @@
 // that the samples leave free share out the nodes of each level.
 #pragma once
 
+#include <cuport/detail/gpu_sizes.hpp>
 #include <cuport/detail/neat_packed.hpp>
+#include <cuport/detail/rounding.hpp>
 
 #include <algorithm>
 #include <cstdint>
 
-#include <cuport/detail/rounding.hpp>
-
 namespace cuport::detail::neat {
 
-inline constexpr int warp_lanes = 32;
 inline constexpr int most_warps_per_block = 4;
 
 struct gpu_plan {
-  int tile;  ///< Samples, a power of two up to warp_lanes.
+  int tile;  ///< Samples, a power of two up to warp_size.
   std::int64_t tiles_per_network;
   int room;        ///< Values that each warp has in shared memory.
   int spill_room;  ///< The same in global memory, if one sample of some network exceeds `room`.
@@ -25,7 +24,6 @@ struct gpu_plan {
 
 inline gpu_plan plan_activation(const packed_population& networks, std::int64_t batch,
                                 int value_bytes, int multiprocessors) {
-  constexpr int block_bytes = 48 * 1024;  // What every GPU gives a block unasked.
   // More warps hide more latency than wider tiles save, so a warp gets no more than this unless a
   // single sample needs it.
   constexpr int warp_bytes = 8 * 1024;
@@ -34,17 +32,18 @@ inline gpu_plan plan_activation(const packed_population& networks, std::int64_t 
 
   gpu_plan plan{};
   plan.tile = 1;
-  while (plan.tile < warp_lanes && plan.tile < batch) plan.tile *= 2;
+  while (plan.tile < warp_size && plan.tile < batch) plan.tile *= 2;
   plan.tiles_per_network = divide_up(batch, plan.tile);
 
   // The room follows the typical network. Larger ones take their tile a few samples at a time.
   const int largest = networks.inputs + networks.largest_node_count;
   const int typical = networks.inputs + static_cast<int>(networks.total_nodes / networks.size);
   const int wanted = std::min(std::min(largest, 2 * typical) * plan.tile, warp_bytes / value_bytes);
-  plan.room = std::min(std::max(wanted, largest), block_bytes / value_bytes);
+  plan.room = std::min(std::max(wanted, largest), shared_bytes_unasked / value_bytes);
   plan.spill_room = largest > plan.room ? largest : 0;
 
-  plan.warps_per_block = std::min(most_warps_per_block, block_bytes / (plan.room * value_bytes));
+  plan.warps_per_block =
+      std::min(most_warps_per_block, shared_bytes_unasked / (plan.room * value_bytes));
   const std::int64_t warps = networks.size * plan.tiles_per_network;
   const std::int64_t limit =
       plan.spill_room > 0 ? std::int64_t{multiprocessors} * spilling_blocks_per_multiprocessor

@@ -95,7 +95,7 @@ __device__ bool tail_launch_network(launch_log log, const shape& form,
     const std::int64_t blocks =
         (samples * forward::pieces_of(form.outputs(l)) - 1) / forward::stage_warps + 1;
     const launch_size size{static_cast<unsigned>(blocks < most_blocks ? blocks : most_blocks),
-                           forward::stage_warps * forward::warp_size};
+                           forward::stage_warps * detail::warp_size};
     if (!tail_launch<forward::run_stage<Mode, T>>(log, size, layer)) return false;
     input = results;
   }

@@ -5,6 +5,7 @@
 #include <cuport/config.hpp>
 #include <cuport/dense/shape.hpp>
 #include <cuport/detail/dense_arithmetic.hpp>
+#include <cuport/detail/gpu_sizes.hpp>
 
 #include <cstdint>
 
@@ -26,9 +27,6 @@ CUPORT_HOST_DEVICE T* hidden_values(const dense::shape& form, T* scratch, int la
 }
 
 #if CUPORT_CUDA
-
-inline constexpr int warp_size = 32;
-inline constexpr unsigned whole_warp = 0xffffffffU;
 
 __device__ inline int rank_in_block() {
   return static_cast<int>((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
