@@ -15,9 +15,13 @@ import statistics
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from graph_timer import GraphTimer
 
 SHAPES = [
     (4096, 64),
@@ -72,20 +76,7 @@ class Result:
 
 
 def microseconds(calls: int, call: Callable[[int], object]) -> float:
-    call(0)
-    torch.cuda.synchronize()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        outputs = [call(index) for index in range(calls)]  # Kept, so that each has its own memory.
-    start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    times: list[float] = []
-    for _ in range(15):
-        start.record()
-        graph.replay()
-        stop.record()
-        stop.synchronize()
-        times.append(1000 * start.elapsed_time(stop) / len(outputs))
-    return statistics.median(times)
+    return GraphTimer(calls, call, keep_results=True).microseconds()
 
 
 def compiled_forward() -> Any:

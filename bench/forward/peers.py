@@ -19,10 +19,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+
 CALLS = 8
-REPLAYS = 15
 
 
 @dataclass(frozen=True)
@@ -73,39 +75,21 @@ def torch_forward(kind: str, problem: Problem, device: str) -> Callable[[], Any]
     return network if problem.networks == 1 else population
 
 
-def capture(call: Callable[[], Any]) -> Callable[[], float]:
-    """Returns a function that gives the microseconds of one call."""
-    import torch
-
-    call()
-    torch.cuda.synchronize()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        for _ in range(CALLS):
-            call()
-
-    def replay() -> float:
-        start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-        start.record()
-        graph.replay()
-        stop.record()
-        stop.synchronize()
-        return float(start.elapsed_time(stop)) * 1000 / CALLS
-
-    return lambda: statistics.median(replay() for _ in range(REPLAYS))
-
-
 def serve_gpu_peer(kind: str, problem: Problem, parent: Connection) -> None:
     os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"  # The processes already fill the cores.
     import torch
+    from graph_timer import GraphTimer
 
     warnings.filterwarnings("ignore", "TensorFloat32")  # Neither side gives up float's precision.
     forward = torch_forward(kind, problem, "cuda")
     compiled = torch.compile(forward, dynamic=False)
-    timers = [capture(forward), capture(compiled)]
+    timers = [
+        GraphTimer(CALLS, lambda _: forward(), keep_results=False),
+        GraphTimer(CALLS, lambda _: compiled(), keep_results=False),
+    ]
     parent.send("compiled")
     parent.recv()
-    parent.send(min(timer() for timer in timers for _ in range(2)))
+    parent.send(min(timer.microseconds() for timer in timers for _ in range(2)))
     parent.recv()  # Leaving would disturb the next peer's timing.
 
 

@@ -15,10 +15,14 @@ import multiprocessing
 import statistics
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from triton_network import run_fused
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from graph_timer import GraphTimer
 
 TILES_AND_WARPS = [(16, 1), (32, 2), (64, 2), (64, 4), (128, 4), (128, 8)]
 # For each precision: the type, cuport's arithmetic, Triton's, and the target's geometric mean.
@@ -51,20 +55,7 @@ UNEVEN = [Case(1, 2**20, (27, 50, 43, 5)), Case(1, 2**20, (50, 100, 90, 10))]
 
 
 def microseconds(call: Callable[[], Any]) -> float:
-    call()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        for _ in range(8):
-            call()
-    start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    times = []
-    for _ in range(15):
-        start.record()
-        graph.replay()
-        stop.record()
-        stop.synchronize()
-        times.append(start.elapsed_time(stop) * 1000 / 8)
-    return float(statistics.median(times))
+    return GraphTimer(8, lambda _: call(), keep_results=False).microseconds()
 
 
 def peers_of(case: Case, precision: str, parameters: Any, x: Any) -> list[Callable[[], Any]]:

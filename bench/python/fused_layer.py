@@ -14,10 +14,14 @@ import argparse
 import multiprocessing
 import statistics
 import sys
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from torch import nn
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from graph_timer import GraphTimer
 
 IMAGES = 64
 ROTATED_BYTES = 300_000_000
@@ -61,19 +65,8 @@ def fill_cache(case: Case) -> None:
 
 
 def microseconds(layer: Any, sets: list[tuple[list[Any], Any]]) -> float:
-    both_passes(layer, *sets[0])
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph, stream=torch.cuda.current_stream()):
-        results = [both_passes(layer, *each) for each in sets]  # Each keeps its own memory.
-    start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    times: list[float] = []
-    for _ in range(15):
-        start.record()
-        graph.replay()
-        stop.record()
-        stop.synchronize()
-        times.append(1000 * start.elapsed_time(stop) / len(results))
-    return statistics.median(times)
+    timer = GraphTimer(len(sets), lambda i: both_passes(layer, *sets[i]), keep_results=True)
+    return timer.microseconds()
 
 
 def speed_up(case: Case) -> float:
