@@ -13,6 +13,8 @@ constexpr std::string_view kRpcMacros = "small interface hyper";
 constexpr std::string_view kWindowsMacros =
     "near far pascal IN OUT OPTIONAL ERROR DELETE CONST IGNORE ABSOLUTE "
     "RELATIVE TRANSPARENT OPAQUE DIFFERENCE NO_ERROR";
+// <cuport/undef_windows.hpp> takes back all but these.
+constexpr std::string_view kLastingMacros = "pascal IGNORE NO_ERROR";
 constexpr std::string_view kHeadersWithWindowsH =
     "windows.h winsock2.h winsock.h ws2tcpip.h d3d9.h d3d11.h d3d12.h gl/gl.h gl/glut.h "
     "cuda_gl_interop.h cuda_d3d11_interop.h nvtx3/nvtoolsext.h";
@@ -59,16 +61,19 @@ void rename_if_local(Finding& finding, const Tokens& tokens, int i) {
 void check(Context& context, const SourceFile& file) {
   const Facts& facts = context.facts;
   if (!facts.includes(file, kHeadersWithWindowsH)) return;
+  const bool has_undef_windows = facts.includes(file, "cuport/undef_windows.hpp");
   const auto is_set = [&](std::string_view macro) {
     return facts.defines(file, macro) || facts.has_flag(macro);
   };
   const auto report = [&](const Tokens& tokens, int i, bool is_cured, bool is_sure) {
     const Token& token = tokens[i];
-    if (facts.undefines(file, token.text)) return;
+    const bool lasts = token.in(kLastingMacros);
+    if (facts.undefines(file, token.text) || (has_undef_windows && !lasts)) return;
     Finding& finding = context.report(
         {&file, token.begin}, text("`{}` is a macro once windows.h is included{}", token.text,
                                    is_sure ? "" : ", unless nvcc compiles this file"));
     finding.is_cured_by_dropin = is_cured;
+    if (lasts) finding.advice = "Rename it, or #undef it after windows.h.";
     if (!is_sure) finding.severity = Severity::warning;
     if (!is_cured) rename_if_local(finding, tokens, i);
   };
