@@ -16,13 +16,6 @@ template <class T>
 using word_t = conditional_t<sizeof(T) == 2, unsigned short,
                              conditional_t<sizeof(T) == 4, unsigned, unsigned long long>>;
 
-template <class To, class From>
-CUPORT_DETAIL_FUNCTION To same_bits(From from) {
-  To to;
-  ::memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof to);
-  return to;
-}
-
 /// How a T is made from any number, and the built-in type that it is computed in.
 template <class T>
 struct atomic_value {

@@ -37,18 +37,22 @@ struct encoding<double> : ieee_encoding<unsigned long long, 52> {};
 template <class T>
 using bits_t = typename encoding<T>::bits;
 
+/// To and From have the same size.
+template <class To, class From>
+CUPORT_DETAIL_FUNCTION To same_bits(From from) {
+  To to;
+  ::memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof to);
+  return to;
+}
+
 template <class T>
 CUPORT_DETAIL_FUNCTION bits_t<T> to_bits(T x) {
-  bits_t<T> bits;
-  ::memcpy(&bits, static_cast<const void*>(&x), sizeof bits);
-  return bits;
+  return detail::same_bits<bits_t<T>>(x);
 }
 
 template <class T>
 CUPORT_DETAIL_FUNCTION T from_bits(bits_t<T> bits) {
-  T x;
-  ::memcpy(static_cast<void*>(&x), &bits, sizeof bits);
-  return x;
+  return detail::same_bits<T>(bits);
 }
 
 /// The bits without the sign. They grow with the magnitude, and NaNs lie above infinity.
