@@ -99,25 +99,23 @@ const SourceFile* Unit::source_of(CXFile file) const {
   return entry->second;
 }
 
-Place Unit::written_at(CXSourceLocation location) const {
+Place Unit::place_of(CXSourceLocation location, Locator locate) const {
   CXFile file = nullptr;
   unsigned offset = 0;
-  libclang().getSpellingLocation(location, &file, nullptr, nullptr, &offset);
+  locate(location, &file, nullptr, nullptr, &offset);
   return {source_of(file), offset};
+}
+
+Place Unit::written_at(CXSourceLocation location) const {
+  return place_of(location, libclang().getSpellingLocation);
 }
 
 Place Unit::expanded_at(CXSourceLocation location) const {
-  CXFile file = nullptr;
-  unsigned offset = 0;
-  libclang().getExpansionLocation(location, &file, nullptr, nullptr, &offset);
-  return {source_of(file), offset};
+  return place_of(location, libclang().getExpansionLocation);
 }
 
 Place Unit::shown_at(CXSourceLocation location) const {
-  CXFile file = nullptr;
-  unsigned offset = 0;
-  libclang().getFileLocation(location, &file, nullptr, nullptr, &offset);
-  return {source_of(file), offset};
+  return place_of(location, libclang().getFileLocation);
 }
 
 Diagnostic Unit::read(CXDiagnostic diagnostic) const {

@@ -69,6 +69,9 @@ class Unit {
   std::vector<Skipped> skipped() const;
 
  private:
+  using Locator = decltype(&clang_getFileLocation);
+
+  Place place_of(CXSourceLocation location, Locator locate) const;
   Diagnostic read(CXDiagnostic diagnostic) const;
   const SourceFile* source_of(CXFile file) const;
 
