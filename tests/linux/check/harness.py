@@ -61,10 +61,11 @@ class CheckTest(unittest.TestCase):
         self.assertIn(result.returncode, (0, 1), result.stderr)
         return result
 
+    def report(self, *arguments: str) -> Any:
+        return json.loads(self.check("--format=json", *arguments).stdout)
+
     def findings(self, *arguments: str) -> list[dict[str, Any]]:
-        found: list[dict[str, Any]] = json.loads(self.check("--format=json", *arguments).stdout)[
-            "findings"
-        ]
+        found: list[dict[str, Any]] = self.report(*arguments)["findings"]
         return found
 
     def assert_marked(self, *arguments: str) -> None:
@@ -79,6 +80,17 @@ class CheckTest(unittest.TestCase):
         }
         found = {(f["file"], f["line"], f["rule"]) for f in self.findings(*arguments)}
         self.assertEqual(found, expected)
+
+    def output(self, *command: str | Path) -> bytes:
+        result = subprocess.run(command, cwd=self.folder, capture_output=True)
+        self.assertEqual(result.returncode, 0, result.stderr.decode(errors="replace"))
+        return result.stdout
+
+    def output_on_linux(self, name: str, *flags: str) -> bytes:
+        """What the file prints, once GCC has built it."""
+        language = "-xc" if name.endswith(".c") else "-std=c++17"
+        self.output(CXX, language, "-w", *flags, name, "-o", self.outside / "program")
+        return self.output(self.outside / "program")
 
     def assembly(self, name: str) -> str:
         """What GCC makes of the file on Linux."""

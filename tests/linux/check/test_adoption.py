@@ -1,6 +1,5 @@
 """What a maintainer needs to turn the check on: settings, --fail-on, a baseline and the output."""
 
-import json
 import os
 import re
 import resource
@@ -176,7 +175,7 @@ class Writing(CheckTest):
             self.write(name, content)
         (self.folder / "locked.cpp").chmod(0o444)
         self.write("free.cpp", "long other;\n")
-        report = json.loads(self.check("--fix", "--format=json").stdout)
+        report = self.report("--fix")
         self.assertIn("int64_t", self.read("free.cpp"))
         said = {f["file"]: f["advice"] for f in report["findings"]}
         for gap in report["not_checked"]:

@@ -375,7 +375,7 @@ class Unread(CheckTest):
         result = self.check()
         self.assertNotIn("nothing found", result.stderr)
         self.assertIn("not checked: Makefile.am: It builds with make", result.stderr)
-        report = json.loads(self.check("--format=json").stdout)
+        report = self.report()
         self.assertEqual({gap["file"] for gap in report["not_checked"]}, set(unread))
         self.assertFalse(report["complete"])
         [run] = json.loads(self.check("--format=sarif").stdout)["runs"]

@@ -133,7 +133,7 @@ class Selection(CheckTest):
     def test_uses_the_compilation_database_and_says_what_it_could_not_see(self):
         (self.outside / "far.h").write_text("using Count = TYPE;\n")
         self.write("a.cu", "#include <far.h>\n__device__ double f(Count n) { return sqrt(n); }\n")
-        report = json.loads(self.check("--format=json").stdout)
+        report = self.report()
         self.assertEqual((report["findings"], report["missing_headers"]), ([], ["far.h"]))
         self.assertIn("Could not find far.h", self.check().stderr)
 

@@ -3,9 +3,8 @@ MSVC's target of Windows."""
 
 import os
 import random
-import subprocess
 
-from harness import CXX, CheckTest
+from harness import CheckTest
 
 # More seeds: CUPORT_SEEDS=200 python3 -m unittest test_properties
 SEEDS = int(os.environ.get("CUPORT_SEEDS", "6"))
@@ -113,13 +112,8 @@ def program(chooser, makers):
 
 class Properties(CheckTest):
     def outputs(self):
-        results = []
-        for option in ("-DOPTION", "-UOPTION"):
-            build = [CXX, "-std=c++17", "-w", option, f"-I{self.outside}", "a.cpp", "-o../a"]
-            built = subprocess.run(build, cwd=self.folder, capture_output=True, text=True)
-            self.assertEqual(built.returncode, 0, built.stderr)
-            results.append(subprocess.check_output([self.outside / "a"], text=True))
-        return results
+        options = ("-DOPTION", "-UOPTION")
+        return [self.output_on_linux("a.cpp", each, f"-I{self.outside}") for each in options]
 
     def assert_unharmed(self, makers, evidence, builds_on_windows):
         (self.outside / "library.h").write_text(LIBRARY)

@@ -1,18 +1,11 @@
 """What MSVC refuses, and what newer libraries removed. GCC judges whether an edit is right."""
 
 import random
-import subprocess
 
-from harness import CXX, CheckTest
+from harness import CheckTest
 
 
 class Mended(CheckTest):
-    def output_on_linux(self, name, *flags):
-        language = ["-xc"] if name.endswith(".c") else ["-std=c++17"]
-        command = [CXX, *language, "-w", *flags, name, "-o", self.outside / "program"]
-        subprocess.run(command, cwd=self.folder, check=True)
-        return subprocess.check_output(self.outside / "program")
-
     def assert_mended(self, name, source, *flags):
         """There are findings, --fix leaves none, and the program prints what it did."""
         self.write(name, source)

@@ -1,8 +1,6 @@
 """Programs that build on Windows and answer wrongly there, under Wine, until --fix edits them."""
 
-import subprocess
-
-from harness import CXX, ROOT, CheckTest
+from harness import ROOT, CheckTest
 
 HEADERS = "".join(
     f"#include <{name}.h>\n" for name in ["fcntl", "stdint", "stdio", "stdlib", "unistd"]
@@ -10,29 +8,20 @@ HEADERS = "".join(
 
 
 class SameAnswers(CheckTest):
-    def output(self, *command):
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        return result.stdout
-
-    def on_linux(self):
-        self.output(CXX, "-w", "a.cpp", "-o", self.outside / "program")
-        return self.output(self.outside / "program")
-
     def on_windows(self):
         return self.output(ROOT / "tests/windows/run-windows", "--dropin", "-w", "a.cpp")
 
     def assert_cured(self, rule, code):
         """Each word that the program prints is wrong on Windows before, and right after."""
         self.write("a.cpp", HEADERS + code)
-        right = self.on_linux()
+        right = self.output_on_linux("a.cpp")
         for on_windows, on_linux in zip(self.on_windows().split(), right.split()):
             self.assertNotEqual(on_windows, on_linux)
         self.assertIn(rule, [finding["rule"] for finding in self.findings()])
         self.check("--fix")
         self.assertEqual(self.findings("--dropin"), [])
         self.assertEqual(self.on_windows(), right)
-        self.assertEqual(self.on_linux(), right)
+        self.assertEqual(self.output_on_linux("a.cpp"), right)
 
     def test_binary_data(self):
         code = """int main() {

@@ -9,7 +9,7 @@ from harness import CheckTest
 
 class Verdict(CheckTest):
     def gaps(self, *arguments):
-        report = json.loads(self.check("--format=json", *arguments).stdout)
+        report = self.report(*arguments)
         return [(gap["kind"], gap["file"], gap["line"]) for gap in report["not_checked"]]
 
     def test_nothing_found_is_said_only_when_all_was_seen(self):
@@ -38,7 +38,7 @@ class Verdict(CheckTest):
         self.write(".gitignore", "out/\n")
         subprocess.run(["git", "init", "-q"], cwd=self.folder, check=True)
         self.write("module/.git", "gitdir: ../.git/modules/module\n")
-        report = json.loads(self.check("--fix", "--format=json").stdout)
+        report = self.report("--fix")
         self.assertEqual(report["files_skipped"], {"generated": 2, "ignored": 1, "vendored": 2})
         self.assertIn("int64_t b", self.read("own.cpp"))
         for name, banner in skipped.items():

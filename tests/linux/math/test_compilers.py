@@ -76,10 +76,10 @@ class CompilerTest(unittest.TestCase):
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
         )
 
-    def assert_builds(self, command, output=""):
+    def assert_builds(self, command):
         """Without a word of warning."""
         result = self.run_compiler(command)
-        self.assertEqual((result.returncode, result.stdout), (0, output), result.stdout)
+        self.assertEqual((result.returncode, result.stdout), (0, ""), result.stdout)
 
     def assert_refused(self, command, message):
         result = self.run_compiler(command)
@@ -237,8 +237,7 @@ class WindowsNvcc(CompilerTest):
         for version in ("19.27", "19.44"):
             with self.subTest(version):
                 nvcc = [ROOT / "tests/windows/nvcc-msvc", f"--msvc={version}", "-std=c++14"]
-                command = [*nvcc, *INCLUDES, "-ptx", "-o", self.output, EVERY_CALL]
-                self.assert_builds(command)
+                self.assert_builds([*nvcc, *INCLUDES, "-ptx", "-o", self.output, EVERY_CALL])
                 self.assert_kernel_is_whole()
                 self.assert_builds([*nvcc, *INCLUDES, *PYTORCH, "-ptx", "-o", self.output, VECTORS])
                 self.assert_kernel_is_whole(stores=39)
