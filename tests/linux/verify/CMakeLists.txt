@@ -11,7 +11,9 @@ if(CUPORT_WITH_CUDA AND CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
   list(APPEND environment NVCC=${CMAKE_CUDA_COMPILER})
 endif()
 
-foreach(name builds cache cl findings libraries linking nvcc readme set_up windows_macros)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+list(TRANSFORM modules REPLACE "^test_(.*)\\.py$" "\\1")
+foreach(name IN LISTS modules)
   add_test(NAME Verify.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(Verify.${name} PROPERTIES ENVIRONMENT "${environment}"

@@ -25,7 +25,7 @@ _HIDDEN_PRAGMA = b"__cuport_pragma"
 # clang drops an unused variable, even the one whose section registers the kernels.
 _REGISTRATION = re.compile(rb'(__declspec\(allocate\("\.CRT\$XC\w"\)\))')
 # The options that clang-cl takes as they are.
-_FOR_CODE_GENERATION = ("GR-?", "J", "arch:(AVX2?|AVX512)", "fp:(fast|precise|strict)")
+_FOR_CODE_GENERATION = ("O[12dx]", "GR-?", "J", "arch:(AVX2?|AVX512)", "fp:(fast|precise|strict)")
 # nvcc warns of signs, shifts, bit fields, infinity and the like in libc++ and in MinGW's headers.
 _QUIET = b"""
 #pragma nv_diagnostic push
