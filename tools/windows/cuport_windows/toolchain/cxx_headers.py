@@ -24,11 +24,11 @@ _BUILTINS = """
     __builtin_bswap16 __builtin_bswap32 __builtin_bswap64 __builtin_constant_p
     __builtin_huge_vall __builtin_nanl __builtin_nansl
     __builtin_strcmp __builtin_unreachable __is_same
-    __atomic_always_lock_free __atomic_compare_exchange __atomic_exchange __atomic_fetch_add
-    __atomic_fetch_and __atomic_fetch_or __atomic_fetch_sub __atomic_fetch_xor __atomic_is_lock_free
-    __atomic_load __atomic_signal_fence __atomic_store __atomic_thread_fence
+    __atomic_add_fetch __atomic_always_lock_free __atomic_compare_exchange_n __atomic_exchange_n
+    __atomic_load_n __atomic_store_n
     __ATOMIC_RELAXED __ATOMIC_CONSUME __ATOMIC_ACQUIRE __ATOMIC_RELEASE __ATOMIC_ACQ_REL
-    __ATOMIC_SEQ_CST __GCC_ATOMIC_BOOL_LOCK_FREE __CHAR_BIT__ __SIZEOF_SIZE_T__"""
+    __ATOMIC_SEQ_CST __GCC_ATOMIC_BOOL_LOCK_FREE __CHAR_BIT__ __SIZEOF_SIZE_T__
+    __SIZEOF_LONG_LONG__"""
 _LOCK_FREE = "CHAR CHAR8_T CHAR16_T CHAR32_T WCHAR_T SHORT INT LONG LLONG POINTER"
 
 _DEFINED_BY_US = """
@@ -63,6 +63,8 @@ RECIPE = Recipe(
     replacements=[
         # In Microsoft's layout each further empty base takes a byte. PyTorch asserts the size.
         ("optional", "class optional\n", "class __declspec(empty_bases) optional\n"),
+        # Each DLL has its own objects for the standard categories.
+        ("system_error", "{return this == &__rhs;}", ";"),
         # When a constructor expands two packs of the same base, NVIDIA's front end writes only the
         # second for the host's compiler. In this version of <tuple> the second is always empty.
         ("tuple", "<_Up>(__u))...,", "<_Up>(__u))..."),

@@ -1,0 +1,152 @@
+"""The compiled part of the stand-in C++ library: libc++'s sources, and those in runtime/cxx."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..cl import driver, macros
+from ..cl.options import Options
+from ..messages import Failure, say
+from ..toolchain import cache, cxx_headers, headers, programs
+from ..toolchain.respelling import Recipe, hidden
+
+_OWN_SOURCES = headers.OWN.parent / "runtime" / "cxx"
+
+_RELEASE = "llvm-toolchain-14_14.0.6"
+_TARBALL, _SIZE = f"{_RELEASE}.orig.tar.xz", "130 MB"
+_SHA256 = "d9bce5f42381d781e273c724db1ab0acd66259bf2782b79891664dbf1953d22c"
+
+# These serve other systems, the debug mode or programs built on older versions, or they only
+# instantiate templates ahead of time, or the start-up code or runtime/cxx takes their place.
+_LEFT_OUT = """
+    support/ibm/* support/solaris/* filesystem/int128_builtins.cpp debug.cpp format.cpp
+    legacy_pointer_safety.cpp algorithm.cpp ios.instantiations.cpp vector.cpp typeinfo.cpp
+    atomic.cpp"""
+
+# The source defines each standard stream as an array of bytes, and gives it the decorated name of
+# the stream only for clang.
+_STREAM_NAMES = [
+    (
+        "iostream.cpp",
+        f"char {wide}{name}[sizeof({wide}{kind})]",
+        f'char {wide}{name}[sizeof({wide}{kind})] _CUPORT_NAMED("?{wide}{name}@std@@3V'
+        f'?$basic_{kind}@{letter}U?$char_traits@{letter}@std@@@1@A")',
+    )
+    for name, kind in dict(cin="istream", cout="ostream", cerr="ostream", clog="ostream").items()
+    for wide, letter in (("", "D"), ("w", "_W"))
+]
+
+_RECIPE = Recipe(
+    left_out=_LEFT_OUT.split(),
+    spellings=[
+        *cxx_headers.RECIPE.spellings,
+        # The start-up code defines the first, and runtime/cxx the second.
+        ("new.cpp", hidden("nothrow")),
+        ("mutex.cpp", hidden("__call_once")),
+    ],
+    replacements=_STREAM_NAMES,
+)
+
+_FLAGS = [
+    "-O2", "-MD", "-EHsc", "-std:c++20", "-DNDEBUG", "-D_LIBCPP_BUILDING_LIBRARY",
+    "-FI", str(_OWN_SOURCES / "before_libcxx.h"), "-clang:-ffunction-sections",
+    # The driver refuses `__asm__` in a source, as cl.exe does, and has no rule for this spelling.
+    "-D_CUPORT_NAMED=__asm",
+]  # fmt: skip
+
+
+def _download(folder: Path) -> Path:
+    """Debian's tarball of LLVM. CUPORT_DEBS may name a folder that has it."""
+    chosen = os.environ.get("CUPORT_DEBS")
+    by_hand = f"put Debian 12's {_TARBALL} in a folder, and set CUPORT_DEBS to that folder"
+    if chosen:
+        tarball = Path(chosen, _TARBALL)
+        if not tarball.is_file():
+            raise Failure(f"CUPORT_DEBS is {chosen}, which lacks {_TARBALL}: {by_hand}")
+        if hashlib.sha256(tarball.read_bytes()).hexdigest() != _SHA256:
+            raise Failure(f"{tarball} is damaged, or is not Debian's: {by_hand}")
+        return tarball
+    say(f"downloading the C++ library's sources, {_TARBALL}, with apt ({_SIZE})")
+    try:
+        # Few systems have a deb-src line, but the sources lie beside the binary package.
+        package = programs.run(
+            ["apt-get", "download", "--print-uris", cxx_headers.PACKAGE],
+            f"finding {cxx_headers.PACKAGE}",
+            folder=folder,
+        ).split("'")[1]
+        address = f"{package.rpartition('/')[0]}/{_TARBALL}"
+        programs.run(
+            ["/usr/lib/apt/apt-helper", "download-file", address, folder / _TARBALL,
+             f"SHA256:{_SHA256}"],
+            f"downloading {_TARBALL}",
+        )  # fmt: skip
+    except Failure as failure:
+        raise Failure(
+            f"{failure}\nRun `sudo apt-get update` and try again. "
+            f"If your system does not have this file, {by_hand}."
+        ) from failure
+    return folder / _TARBALL
+
+
+def _libcxx_sources() -> Path:
+    def make(folder: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            programs.run(
+                ["tar", "--extract", "--no-same-owner", "--strip-components=2",
+                 "--directory", folder, "--force-local", "--file", _download(Path(scratch)),
+                 f"{_RELEASE}/libcxx/src"],
+                f"unpacking {_TARBALL}",
+            )  # fmt: skip
+
+    return cache.provide(f"cxx-sources-{_SHA256[:16]}", make) / "src"
+
+
+def _compile(setup: driver.Setup, source: Path, destination: Path) -> None:
+    options = Options([*_FLAGS, "-I", str(destination.parent)], ".")
+    outcome = driver.preprocess(setup, options, str(source), ".", for_nvcc=False)
+    if outcome.succeeded:
+        text = outcome.output
+        outcome = driver.compile_text(setup, options, str(source), text, ".", str(destination))
+    if not outcome.succeeded:
+        diagnostics = outcome.diagnostics.decode(errors="replace")
+        raise Failure(f"compiling {source.name} of the C++ library failed:\n{diagnostics}")
+
+
+def _build(setup: driver.Setup, library: Path) -> None:
+    original = _libcxx_sources()
+    say("building the C++ library, which takes some seconds and is done once")
+    work = library.parent / "work"
+    _RECIPE.copy(original, work)
+    # The largest go first, so that no core is left with one of them at the end.
+    sources = [*work.rglob("*.cpp"), *_OWN_SOURCES.glob("*.cpp")]
+    sources.sort(key=lambda source: source.stat().st_size, reverse=True)
+    objects = [work / f"{source.stem}.obj" for source in sources]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(_compile, [setup] * len(sources), sources, objects))
+    archive = [programs.find().llvm("lld-link"), "/lib", "/machine:x64"]
+    for words in (
+        ["/out:waiting.lib", f"/def:{_OWN_SOURCES / 'waiting.def'}"],
+        [f"/out:{library}", "waiting.lib", *(each.name for each in objects)],
+    ):
+        programs.run([*archive, *words], "archiving the C++ library", folder=work)
+    shutil.rmtree(work)
+
+
+def _inputs() -> list[Path]:
+    """The files that decide the library's code. Of C's headers, only these define classes."""
+    folders = (_OWN_SOURCES, headers.OWN / "cxx", headers.MATH_MODEL)
+    own = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
+    classes = (headers.OWN / "c").glob("vcruntime_*.h")
+    return [Path(__file__), Path(cxx_headers.__file__), *sorted([*own, *classes])]
+
+
+def provide(setup: driver.Setup) -> Path:
+    """The static library, which serves every version of cl.exe, standard and runtime option."""
+    plain = setup._replace(version=macros.DEFAULT_VERSION, system_folders=setup.stand_in_folders)
+    name = f"cxx-library-{cache.digest(setup.clang, *(file.read_bytes() for file in _inputs()))}"
+    return cache.provide(name, lambda folder: _build(plain, folder / "libc++.lib")) / "libc++.lib"
