@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from . import compilers
 from .cl import macros
 from .messages import FAILURE_STATUS, Failure, say
+from .running import runner
 from .toolchain import cuda, pytorch
 from .toolchain.toolchain import Choices, Toolchain, dotted
 
@@ -19,6 +20,12 @@ _INTERRUPTED_STATUS = 128 + signal.SIGINT
 _OWN_OPTION = re.compile(r"--(msvc|cuda|headers|torch)=.*|--dropin", re.DOTALL)
 # nvcc has an option --cuda of its own.
 _NEEDS_AN_EQUALS_SIGN = ("--msvc", "--headers", "--torch")
+_TOOLS = {
+    "nvcc": "Run NVIDIA's nvcc.exe under Wine, on Linux paths",
+    "cl": "Run clang-cl, made as strict as cl.exe",
+    "link": "Run lld-link, with the options of link.exe and the toolchain's libraries",
+    "lib": "Make a static library, with the options of lib.exe",
+}
 
 
 def _msvc_version(text: str) -> int:
@@ -36,7 +43,7 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
     add("--cuda", metavar="=RELEASE", default=cuda.DEFAULT_RELEASE,
         help="13.0 or later, or `newest` (default: %(default)s)")  # fmt: skip
     add("--headers", metavar="=FOLDER", action="append", default=[],
-        help="Microsoft's own headers, in place of the stand-ins; may be repeated")  # fmt: skip
+        help="Microsoft's headers and libraries, in place of the stand-ins; may be repeated")  # fmt: skip
     add("--torch", metavar="=VERSION", default="",
         help="the PyTorch whose headers to use (default: this environment's)")  # fmt: skip
 
@@ -44,24 +51,28 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cuport windows",
-        description="Run the Windows compilers on Linux. The first use downloads them.",
+        description="Build and run Windows programs on Linux. The first use downloads the tools.",
     )
-    commands = parser.add_subparsers(dest="command", required=True, metavar="{nvcc,cl,setup}")
-    for name, summary in (
-        ("nvcc", "Run NVIDIA's nvcc.exe under Wine, on Linux paths"),
-        ("cl", "Run clang-cl, made as strict as cl.exe"),
-    ):
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in _TOOLS.items():
         compiler = commands.add_parser(
-            name, help=summary, description=f"{summary}. It compiles, and does not link.",
+            name, help=summary, description=f"{summary}.",
             usage="%(prog)s [OPTION...] ARGUMENT...", epilog=f"Other arguments go to {name}.",
         )  # fmt: skip
         _add_choices(compiler)
         compiler.add_argument("--dropin", action="store_true", help="add the drop-in and its flags")
+    run = commands.add_parser(
+        "run", help="Run a Windows program, with its CUDA calls on this machine's GPU",
+        description="Run a Windows program under Wine, and exit with its status.",
+        allow_abbrev=False,
+    )  # fmt: skip
+    _add_choices(run)
+    run.add_argument("program", metavar="PROGRAM")
     setup = commands.add_parser("setup", help="Download everything now, for use with no network")
     _add_choices(setup)
     setup.add_argument(
         "--with", dest="libraries", action="append", default=[], metavar="LIBRARY",
-        choices=[*cuda.LIBRARIES, "torch"], help="the headers of a library too: %(choices)s",
+        choices=[*cuda.LIBRARIES, "torch"], help="a library too: %(choices)s",
     )  # fmt: skip
     return parser
 
@@ -88,7 +99,13 @@ def _run(words: list[str]) -> int:
     if words[:1] == ["verify"]:
         return _verify(words[1:])
     for_compiler: list[str] = []
-    if words[:1] in (["nvcc"], ["cl"]) and words[1:] not in ([], ["-h"], ["--help"]):
+    if words[:1] == ["run"]:
+        # Whatever follows the program is the program's.
+        end = next((n for n, word in enumerate(words) if n and word[:1] != "-"), len(words)) + 1
+        words, for_compiler = words[:end], words[end:]
+        given = _parser().parse_args(words)
+        return runner.run(_choices(given).cuda, given.program, for_compiler)
+    if words and words[0] in _TOOLS and words[1:] not in ([], ["-h"], ["--help"]):
         for_compiler = [word for word in words[1:] if not _OWN_OPTION.fullmatch(word)]
         words = [words[0], *filter(_OWN_OPTION.fullmatch, words[1:])]
     for word in set(for_compiler).intersection(_NEEDS_AN_EQUALS_SIGN):
@@ -100,6 +117,9 @@ def _run(words: list[str]) -> int:
         return compilers.nvcc(Toolchain(choices), for_compiler, given.dropin)
     if given.command == "cl":
         return compilers.cl(Toolchain(choices), for_compiler, given.dropin)
+    if given.command in ("link", "lib"):
+        mode = ["-lib"] if given.command == "lib" else []
+        return compilers.link(Toolchain(choices), [*mode, *for_compiler])
     return compilers.setup(Toolchain(choices), given.libraries)
 
 

@@ -1,7 +1,8 @@
-"""`cuport windows nvcc`, `cl` and `setup`."""
+"""`cuport windows nvcc`, `cl`, `link`, `lib` and `setup`."""
 
 from __future__ import annotations
 
+import functools
 import io
 import os
 import re
@@ -9,9 +10,10 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from .cl import driver
+from .cl.command import Cl
+from .link import linker
 from .messages import Failure
-from .toolchain import dropin, pytorch
+from .toolchain import dropin, pytorch, visual_studio, wine
 from .toolchain.toolchain import Toolchain, folders_that_add, missing_header
 
 _PRINTS_ITS_RESULT = re.compile(
@@ -20,7 +22,7 @@ _PRINTS_ITS_RESULT = re.compile(
 )
 _STOPS_BEFORE_LINKING = re.compile(
     _PRINTS_ITS_RESULT.pattern
-    + r"|-(c|dc|dw|optf.*)|--(compile|device-[cw]|options-file.*)"
+    + r"|-(c|dc|dw|dlink|lib|optf.*)|--(compile|device-([cw]|link)|lib|options-file.*)"
     + r"|--?(ptx|cubin|fatbin|cuda|optix-ir|ltoir|dryrun)"
 )
 
@@ -43,6 +45,11 @@ def _until_headers_are_found(
 def nvcc(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
     folders = list(dropin.find().include_folders) if with_dropin else []
     words = dropin.find().around_nvcc(words) if with_dropin else words
+    if not any(_STOPS_BEFORE_LINKING.fullmatch(word) for word in words):
+        # What is set up while nvcc.exe runs would show no progress.
+        _ = toolchain.libraries
+        for name in re.findall(r"(?:^| )-l ?(\w+)", " ".join(words)):
+            toolchain.import_library(name)
 
     def attempt() -> tuple[int, bytes, bytes]:
         done = toolchain.run_nvcc(words, Path.cwd(), folders)
@@ -60,11 +67,8 @@ def check_nvcc_words(words: Sequence[str]) -> None:
     for word in words:
         if re.match(r"(-ccbin|--compiler-bindir)(=|$)", word):
             raise Failure(f"{word} cannot be given: the host compiler is clang, in cl.exe's place")
-    if not any(_STOPS_BEFORE_LINKING.fullmatch(word) for word in words):
-        raise Failure(
-            "nvcc.exe cannot link a program here, since that takes Microsoft's libraries; "
-            "give -c, -ptx, -cubin, -fatbin or -E"
-        )
+        if word in ("-run", "--run"):
+            raise Failure(f"{word} cannot be given: run the program with `cuport windows run`")
 
 
 def cl(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
@@ -73,15 +77,20 @@ def cl(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
 
     def attempt() -> tuple[int, bytes, bytes]:
         out, errors = io.BytesIO(), io.BytesIO()
-        succeeded = driver.run(toolchain.cl_setup(folders), words, out, errors, for_nvcc=False)
+        link = functools.partial(linker.link, toolchain)
+        succeeded = Cl(toolchain.cl_setup(folders), link, for_nvcc=False).run(words, out, errors)
         return 0 if succeeded else 1, out.getvalue(), errors.getvalue()
 
     return _until_headers_are_found(toolchain, folders, attempt)
 
 
+def link(toolchain: Toolchain, words: list[str]) -> int:
+    return 0 if linker.link(toolchain, words).write(sys.stdout.buffer, sys.stderr.buffer) else 1
+
+
 def setup(toolchain: Toolchain, libraries: Sequence[str]) -> int:
     """Fetches everything now, and prints the folders of the system's headers."""
-    _ = toolchain.toolkit, toolchain.wine
+    _ = toolchain.toolkit, wine.provide(), visual_studio.provide(), toolchain.libraries
     for name in libraries:
         if name == "torch":
             _ = toolchain.pytorch, pytorch.python_folders()

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 
 from ..messages import Failure
 
+LINK = ("/link", "-link")
+
 _DEEPEST_RESPONSE_FILE = 8
 _PIECE = re.compile(r'(\\*)"|(\s+)|(\\+|[^\s"\\]+)')
 
@@ -38,7 +40,9 @@ def linux_path(path: str) -> str:
 
 
 def with_response_files_read(words: Iterable[str], folder: str, depth: int = 0) -> list[str]:
-    expanded = []
+    """A /link in a file reaches only to that file's end, so those words are moved to the end."""
+    expanded: list[str] = []
+    for_linker: list[str] = []
     for word in words:
         if not word.startswith("@"):
             expanded.append(word)
@@ -54,5 +58,8 @@ def with_response_files_read(words: Iterable[str], folder: str, depth: int = 0) 
         # cl.exe takes these two encodings.
         encoding = "utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
         inside = split(content.decode(encoding, "surrogateescape"))
-        expanded += with_response_files_read(inside, folder, depth + 1)
-    return expanded
+        inside = with_response_files_read(inside, folder, depth + 1)
+        end = next((n for n, each in enumerate(inside) if each in LINK), len(inside))
+        expanded += inside[:end]
+        for_linker += inside[end:]
+    return expanded + for_linker

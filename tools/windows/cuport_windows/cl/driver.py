@@ -10,7 +10,6 @@ import re
 import subprocess
 from typing import BinaryIO, NamedTuple
 
-from ..messages import Failure
 from . import macros, strictness
 from .options import Options
 
@@ -25,7 +24,12 @@ _HIDDEN_PRAGMA = b"__cuport_pragma"
 # clang drops an unused variable, even the one whose section registers the kernels.
 _REGISTRATION = re.compile(rb'(__declspec\(allocate\("\.CRT\$XC\w"\)\))')
 # The options that clang-cl takes as they are.
-_FOR_CODE_GENERATION = ("O[12dx]", "GR-?", "J", "arch:(AVX2?|AVX512)", "fp:(fast|precise|strict)")
+_FOR_CODE_GENERATION = (
+    "GR-?", "J", "arch:(AVX2?|AVX512)", "fp:(fast|precise|strict)", "EHa", "Zp(1|2|4|8|16)?", "Zl",
+    "G[dv]", "vd[012]",
+)  # fmt: skip
+# From this version, cl.exe fuses a multiplication and an addition only when it is asked to.
+_FIRST_WITHOUT_CONTRACTION = 1930
 # nvcc warns of signs, shifts, bit fields, infinity and the like in libc++ and in MinGW's headers.
 _QUIET = b"""
 #pragma nv_diagnostic push
@@ -45,6 +49,10 @@ class Setup(NamedTuple):
     """Those of them that stand in for Microsoft's."""
     overlay: str
     """A file that lets clang find the system's headers whatever the case of their names."""
+    runtime: str = ""
+    """If it is set, it overrules /MD, /MT and their kin."""
+    is_for_running: bool = True
+    """Whether the objects are optimised, and have their source lines."""
 
 
 class Outcome(NamedTuple):
@@ -52,8 +60,14 @@ class Outcome(NamedTuple):
     output: bytes
     diagnostics: bytes
 
+    def write(self, out: BinaryIO, errors: BinaryIO) -> bool:
+        """Returns `succeeded`."""
+        out.write(self.output)
+        errors.write(self.diagnostics)
+        return self.succeeded
 
-def _run(command: list[str], folder: str, given: bytes = b"") -> Outcome:
+
+def run_program(command: list[str], folder: str, given: bytes = b"") -> Outcome:
     done = subprocess.run(command, cwd=folder, input=given, capture_output=True, check=False)
     crash = f"{command[0]} was stopped by signal {-done.returncode}\n" * (done.returncode < 0)
     return Outcome(done.returncode == 0, done.stdout, done.stderr + crash.encode())
@@ -65,12 +79,31 @@ def _common_flags(setup: Setup, options: Options, source: str) -> list[str]:
         f"-fms-compatibility-version={setup.version // 100}.{setup.version % 100}",
         "-undef", "-fno-caret-diagnostics", "-fno-diagnostics-fixit-info", "-ferror-limit=200",
         "-ftemplate-backtrace-limit=0", "-fdiagnostics-format=clang",
+        *(["-fopenmp"] if options.has_openmp else []),
     ]  # fmt: skip
     if options.is_c(source):
         return [*flags, "-std=c17"]
     # The words `and` and `or` are operators only in standard C++.
     words = "-fno-operator-names" if options.is_permissive else "-foperator-names"
     return [*flags, f"-std=c++{options.standard}", words]
+
+
+def _runtime(setup: Setup, options: Options) -> str:
+    return setup.runtime or options.last("M[DT]d?") or "MT"
+
+
+def _code_options(setup: Setup, options: Options) -> list[str]:
+    """What shapes the machine code, in clang-cl's spelling."""
+    kept = [_runtime(setup, options), *filter(None, map(options.last, _FOR_CODE_GENERATION))]
+    # Unless /EHs says that C functions may throw, they are taken not to.
+    kept += [] if options.has("EHa") else ["EHs" if options.has("EHs") else "EHsc"]
+    is_old = setup.version < _FIRST_WITHOUT_CONTRACTION
+    if not (is_old or options.last("fp:(fast|contract)")):
+        kept.append("clang:-ffp-contract=off")
+    if setup.is_for_running:
+        kept += options.every("O.+")
+        kept += ["Z7"] if options.last("Z[7iI]") else ["gcodeview", "gline-tables-only"]
+    return [f"-{each}" for each in kept]
 
 
 def _as_nvcc_wants_it(setup: Setup, text: bytes) -> bytes:
@@ -103,7 +136,7 @@ def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvc
     errors = list(strictness.PREPROCESSOR_ERRORS)
     if not macros.has_standard_preprocessor(options, source):
         errors += strictness.TRADITIONAL_PREPROCESSOR_ERRORS
-    defined = macros.predefined(options, source, setup.version)
+    defined = macros.predefined(options, source, setup.version, _runtime(setup, options))
     if source.endswith(_WRITTEN_BY_NVCC):
         defined["_CUPORT_WRITTEN_BY_NVCC"] = "1"
     command = [
@@ -117,7 +150,7 @@ def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvc
         *(["-fuse-line-directives"] if for_nvcc else []), *(["-P"] if options.has("EP") else []),
         os.path.join("." if source.startswith(("-", "@")) else "", source),
     ]  # fmt: skip
-    outcome = _run(command, folder)
+    outcome = run_program(command, folder)
     text = outcome.output.replace(_HIDDEN_PRAGMA, b"__pragma")
     return outcome._replace(output=_as_nvcc_wants_it(setup, text) if for_nvcc else text)
 
@@ -138,45 +171,14 @@ def compile_text(
         flags.append(f"-f{'' if options.is_permissive else 'no-'}delayed-template-parsing")
     flags += _common_flags(setup, options, source)
     command = [
-        setup.clang, "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "-X", "-Zl", "-GS-",
-        "-EHsc", "-TC" if is_c else "-TP", "-mcx16", "-Wno-delayed-template-parsing-in-cxx20",
-        *(f"-{each}" for each in map(options.last, _FOR_CODE_GENERATION) if each),
+        setup.clang, "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "-X", "-GS-",
+        "-TC" if is_c else "-TP", "-mcx16", "-Wno-delayed-template-parsing-in-cxx20",
+        *_code_options(setup, options),
         *(f"-clang:{flag}" for flag in flags), *options.for_clang,
         *(["-c", f"-Fo{destination}"] if destination else ["-Zs"]), "-",
     ]  # fmt: skip
-    outcome = _run(command, folder, text)
+    outcome = run_program(command, folder, text)
     diagnostics, has_refused = strictness.as_cl_would_judge(outcome.diagnostics)
     if has_refused and outcome.succeeded and destination:
         os.remove(os.path.join(folder, destination))
     return Outcome(outcome.succeeded and not has_refused, b"", diagnostics)
-
-
-def _object_file(options: Options, source: str) -> str:
-    if options.has("Zs"):
-        return ""
-    if options.output and not options.output.endswith("/"):
-        return options.output
-    return options.output + os.path.splitext(os.path.basename(source))[0] + ".obj"
-
-
-def run(setup: Setup, words: list[str], out: BinaryIO, errors: BinaryIO, for_nvcc: bool) -> bool:
-    """Runs one command line of cl.exe in this folder, and says whether it succeeded."""
-    options = Options(words, ".")
-    for word in options.ignored:
-        errors.write(os.fsencode(f"cl: warning D9002: ignoring unknown option '{word}'\n"))
-    if not options.sources:
-        raise Failure("error D8003: missing source filename")
-    only_preprocesses = options.has("E") or options.has("EP")
-    if not (only_preprocesses or options.has("c") or options.has("Zs")):
-        raise Failure("these headers serve for compiling, and not for linking; give -c, -E or -Zs")
-    succeeded = True
-    for source in options.sources:
-        outcome = preprocess(setup, options, source, ".", for_nvcc and only_preprocesses)
-        if outcome.succeeded and not only_preprocesses:
-            errors.write(outcome.diagnostics)
-            destination = _object_file(options, source)
-            outcome = compile_text(setup, options, source, outcome.output, ".", destination)
-        out.write(outcome.output if only_preprocesses else b"")
-        errors.write(outcome.diagnostics)
-        succeeded &= outcome.succeeded
-    return succeeded

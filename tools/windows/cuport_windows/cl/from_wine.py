@@ -1,12 +1,13 @@
-"""The Linux half of cl.exe. toolchain/cl_shim.c says how the two halves talk."""
+"""The Linux half of cl.exe and lib.exe. toolchain/cl_shim.c says how the two halves talk."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 
 from ..messages import FAILURE_STATUS, Failure
-from . import command_lines, driver
+from . import command, command_lines, driver
 
 
 def _with_real_paths(word: str, aliases: dict[str, str]) -> str:
@@ -19,15 +20,22 @@ def _with_real_paths(word: str, aliases: dict[str, str]) -> str:
 
 def main(folder: str, process: str) -> int:
     with open(os.path.join(folder, "setup.json"), encoding="utf-8") as file:
-        setup, aliases = json.load(file)
+        setup, aliases, linker = json.load(file)
     stem = os.path.join(folder, process)
     with open(stem + ".line", encoding="utf-16-le", newline="") as file:
-        words = command_lines.split(file.read())[1:]
+        program, *words = command_lines.split(file.read())
+
+    def link(arguments: list[str]) -> driver.Outcome:
+        return driver.run_program([*linker, *arguments], ".")
+
     with open(stem + ".out", "wb") as out, open(stem + ".err", "wb") as errors:
         try:
             words = command_lines.with_response_files_read(words, ".")
             words = [_with_real_paths(word, aliases) for word in words]
-            return 0 if driver.run(driver.Setup(*setup), words, out, errors, for_nvcc=True) else 1
+            if re.search(r"\blib(\.exe)?$", program, re.IGNORECASE):
+                return 0 if link(["-lib", *words]).write(out, errors) else 1
+            cl = command.Cl(driver.Setup(*setup), link, for_nvcc=True)
+            return 0 if cl.run(words, out, errors) else 1
         except Failure as failure:
             errors.write(os.fsencode(f"cl: {failure}\n"))
             return FAILURE_STATUS

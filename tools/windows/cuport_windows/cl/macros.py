@@ -69,7 +69,8 @@ def _cxx_macros(options: Options) -> dict[str, str]:
     return macros
 
 
-def predefined(options: Options, source: str, version: int) -> dict[str, str]:
+def predefined(options: Options, source: str, version: int, runtime: str) -> dict[str, str]:
+    """`runtime` is the C runtime's option, such as MD."""
     macros = _pairs(_ALWAYS)
     macros["_MSC_VER"] = str(version)
     # The last build of each version: 19.28 is Visual Studio 16.9, and not 16.8.
@@ -81,7 +82,6 @@ def predefined(options: Options, source: str, version: int) -> dict[str, str]:
         macros["__STDC_VERSION__"] = "201112L" if options.c_standard == 11 else "201710L"
         macros.update(dict.fromkeys(("__STDC_NO_VLA__", "__STDC_NO_COMPLEX__"), "1"))
 
-    runtime = options.last("M[DT]d?")
     switched_on = _ARCHITECTURES.get(options.last("arch:.*").removeprefix("arch:"), "").split()
     switched_on += ["_DLL"] * runtime.startswith("MD") + ["_DEBUG"] * runtime.endswith("d")
     switched_on += ["_CHAR_UNSIGNED"] * options.has("J")
@@ -89,6 +89,6 @@ def predefined(options: Options, source: str, version: int) -> dict[str, str]:
         "_M_FP_" + (options.last("fp:(fast|strict|precise)")[3:] or "precise").upper()
     )
     macros.update(dict.fromkeys(switched_on, "1"))
-    if options.last("openmp.*") not in ("", "openmp-"):
+    if options.has_openmp:
         macros["_OPENMP"] = "200203"
     return macros

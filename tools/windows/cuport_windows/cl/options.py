@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from ..messages import Failure
-from .command_lines import linux_path, with_response_files_read
+from .command_lines import LINK, linux_path, with_response_files_read
 
 # The names after the slash, from Microsoft's "Compiler options listed alphabetically".
 _OTHER_OPTIONS = re.compile(
@@ -15,11 +15,15 @@ _OTHER_OPTIONS = re.compile(
     r"|execution-charset:.*|experimental:.*|external:.*|favor:.*|fp:.*|fsanitize.*|guard:.*|homeparams"
     r"|nologo|options:strict|sdl-?|showIncludes|source-charset:.*|sourceDependencies.*|utf-8"
     r"|validate-charset-?|volatile:.*|Zc:.*|arch:.*|openmp.*|permissive-?|std:.*|EH[acsr-]+|M[DT]d?"
-    r"|MP\d*|O[12bdgistxy0-3-]+|W[0-4XL]-?|Wall|Wv:.*|w|w[1-4deo]\d+|F[AaCdeimpRrSx].*|G[AdeFfHhLmRrSsTvwyZz].*"
+    r"|MP\d*|O[12bdgistxy0-3-]+|W[0-4XL]-?|Wall|Wv:.*|w|w[1-4deo]\d+|F[AaCdmpRrSx].*|F\d+|G[AdeFfHhLmRrSsTvwyZz].*"
     r"|Q[a-zI].*|RTC\w+|Y[cdlu-].*|Z[7aefHiIlmopW].*|vd\d|vm\w|JMC-?|LDd?|[cCEJPX]|EP|Zs|T[CP]|"
 )
-_WITH_A_VALUE = re.compile(r"(external:I|FI|Fo:?|Fi:?|Tc|Tp|[IDU])(.*)", re.DOTALL)
+_WITH_A_VALUE = re.compile(r"(external:I|FI|F[eio]:?|Tc|Tp|[IDU])(.*)", re.DOTALL)
 _STANDARDS = {"c++14": 14, "c++17": 17, "c++20": 20, "c++23preview": 23, "c++latest": 23}
+_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
+_LINKER_SUFFIXES = (".obj", ".o", ".lib", ".a", ".res", ".def")
+# nvcc -dlink names two files to include in this way.
+_FILE_IN_A_MACRO = re.compile(r'(FATBINFILE|REGISTERLINKBINARYFILE)=".*"')
 
 
 class OptionError(Failure):
@@ -32,22 +36,26 @@ class OptionError(Failure):
 
 class Options:
     def __init__(self, words: Iterable[str], folder: str) -> None:
-        self.sources: list[str] = []
+        self.files: list[str] = []
+        """The sources and the linker's inputs, in their order."""
         self.for_preprocessor: list[str] = []
         """-I, -D, -U and -include, in clang's spelling."""
         self.for_clang: list[str] = []
         """Each -clang:FLAG, which goes to the step that compiles."""
+        self.for_linker: list[str] = []
+        """What follows /link."""
         self.output = ""
+        self.program = ""
         self.ignored: list[str] = []
         """What cl.exe does not know, and passes over with a warning."""
         self._switches: list[str] = []
 
         remaining = iter(with_response_files_read(words, folder))
         for word in remaining:
-            if word in ("/link", "-link"):
-                break
-            if not word.startswith(("-", "/")) or _names_a_file(word):
-                self.sources.append(linux_path(word))
+            if word in LINK:
+                self.for_linker = [each for each in remaining if each not in LINK]
+            elif not word.startswith(("-", "/")) or _names_a_file(word):
+                self.files.append(linux_path(word))
             elif word[1:].startswith("clang:"):
                 self.for_clang.append(word)
             elif named := _WITH_A_VALUE.fullmatch(word[1:]):
@@ -67,12 +75,17 @@ class Options:
         if not value:
             raise OptionError(word, f"error D8004: '/{name}' requires an argument")
         if name in ("D", "U"):
+            if _FILE_IN_A_MACRO.fullmatch(value):
+                macro, path, _ = value.split('"')
+                value = f'{macro}"{linux_path(path)}"'
             # cl.exe takes NAME#VALUE too.
             self.for_preprocessor.append(f"-{name}" + re.sub(r"^(\w+)#", r"\1=", value))
         elif name in ("Fo", "Fi"):
             self.output = linux_path(value)
+        elif name == "Fe":
+            self.program = linux_path(value)
         elif name in ("Tc", "Tp"):
-            self.sources.append(linux_path(value))
+            self.files.append(linux_path(value))
             self._switches.append(name.upper())
         else:
             flag = {"I": "-I", "external:I": "-I", "FI": "-include"}[name]
@@ -83,7 +96,29 @@ class Options:
 
     def last(self, pattern: str) -> str:
         """The last switch that matches, which is the one that counts; empty if there is none."""
-        return next((each for each in self._switches[::-1] if re.fullmatch(pattern, each)), "")
+        return "".join(self.every(pattern)[-1:])
+
+    def every(self, pattern: str) -> list[str]:
+        return [each for each in self._switches if re.fullmatch(pattern, each)]
+
+    @property
+    def only_preprocesses(self) -> bool:
+        return self.has("E") or self.has("EP")
+
+    @property
+    def links(self) -> bool:
+        return not (self.only_preprocesses or self.has("c") or self.has("Zs"))
+
+    @property
+    def has_openmp(self) -> bool:
+        return self.last("openmp.*") not in ("", "openmp-")
+
+    @property
+    def sources(self) -> list[str]:
+        """Where it links, cl.exe takes a file of an unknown kind for an object."""
+        if self.links and not self.last("T[CP]"):
+            return [each for each in self.files if each.lower().endswith(_SOURCE_SUFFIXES)]
+        return [each for each in self.files if not each.lower().endswith(_LINKER_SUFFIXES)]
 
     def conforms(self, name: str, by_default: bool = False) -> bool:
         """Whether /Zc:NAME is on."""

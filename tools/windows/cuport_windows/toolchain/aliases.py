@@ -69,8 +69,9 @@ class Aliases:
             if written.exists():
                 shutil.move(written, real_path)
 
-    def undone_in(self, text: bytes) -> bytes:
-        for alias, real in self.paths.items():
+    def undone_in(self, text: bytes, for_make: bool = False) -> bytes:
+        for alias, path in self.paths.items():
+            real = re.sub(r"([ #])", r"\\\1", path).replace("$", "$$") if for_make else path
             text = text.replace(os.fsencode(alias), os.fsencode(real))
             text = text.replace(os.fsencode(Path(alias).name), os.fsencode(Path(real).name))
         return text

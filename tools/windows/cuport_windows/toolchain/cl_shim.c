@@ -1,4 +1,4 @@
-// The cl.exe that nvcc.exe finds. It has the Linux program cl/from_wine.py do the work.
+// The cl.exe and lib.exe that nvcc.exe finds. It has the Linux program cl/from_wine.py do the work.
 //
 // Wine's CreateProcess cannot wait for a Linux program, and its pipes have no Linux descriptor.
 // So ntdll's __wine_unix_spawnvp starts the program, and the two talk through files that are named
@@ -29,7 +29,7 @@ static char id[kIdDigits + 1];
 
 static Handle open_file(const char* suffix, unsigned disposition) {
   static Wide path[kLongestFolder + 32];
-  unsigned length = GetEnvironmentVariableW(L"CUPORT_CL_FOLDER", path, kLongestFolder);
+  unsigned length = GetEnvironmentVariableW(L"CUPORT_TEMP", path, kLongestFolder);
   if (length == 0 || length >= kLongestFolder) ExitProcess(kFailure);
   path[length++] = '\\';
   for (const char* c = id; *c; ++c) path[length++] = *c;

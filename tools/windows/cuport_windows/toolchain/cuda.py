@@ -20,20 +20,22 @@ class Library:
     headers: str
     """A pattern for the names of its headers."""
     megabytes: int
+    dlls: str = "(?!)"
+    """A pattern for the names of its DLLs and import libraries, without version and suffix."""
 
 
 LIBRARIES = {
-    "cublas": Library("nvidia-cublas", r"cublas\w*\.h|nvblas\.h", 400),
-    "cufft": Library("nvidia-cufft", r"cufft\w*\.h|cudalibxt\.h", 210),
-    "cupti": Library("nvidia-cuda-cupti", r"cupti\w*\.h", 8),
-    "curand": Library("nvidia-curand", r"curand\w*\.h", 55),
-    "cusolver": Library("nvidia-cusolver", r"cusolver\w*\.h", 190),
-    "cusparse": Library("nvidia-cusparse", r"cusparse(_v2)?\.h", 145),
-    "npp": Library("nvidia-npp", r"npp\w*\.h", 125),
-    "nvjitlink": Library("nvidia-nvjitlink", r"nvJitLink\.h", 37),
-    "nvjpeg": Library("nvidia-nvjpeg", r"nvjpeg\.h", 3),
+    "cublas": Library("nvidia-cublas", r"cublas\w*\.h|nvblas\.h", 400, "cublas(lt)?|nvblas"),
+    "cufft": Library("nvidia-cufft", r"cufft\w*\.h|cudalibxt\.h", 210, "cufftw?"),
+    "cupti": Library("nvidia-cuda-cupti", r"cupti\w*\.h", 8, "cupti"),
+    "curand": Library("nvidia-curand", r"curand\w*\.h", 55, "curand"),
+    "cusolver": Library("nvidia-cusolver", r"cusolver\w*\.h", 190, "cusolver(mg)?"),
+    "cusparse": Library("nvidia-cusparse", r"cusparse(_v2)?\.h", 145, "cusparse"),
+    "npp": Library("nvidia-npp", r"npp\w*\.h", 125, r"npp[a-z]+"),
+    "nvjitlink": Library("nvidia-nvjitlink", r"nvJitLink\.h", 37, "nvjitlink"),
+    "nvjpeg": Library("nvidia-nvjpeg", r"nvjpeg\.h", 3, "nvjpeg"),
     "nvml": Library("nvidia-nvml-dev", r"nvml\.h", 1),
-    "nvrtc": Library("nvidia-cuda-nvrtc", r"nvrtc\.h", 77),
+    "nvrtc": Library("nvidia-cuda-nvrtc", r"nvrtc\.h", 77, "nvrtc"),
     "nvtx": Library("nvidia-nvtx", r"nvtx3/.*", 1),
     "profiler": Library("nvidia-cuda-profiler-api", r"cuda_profiler_api\.h|cudaProfiler\.h", 1),
 }
@@ -41,6 +43,12 @@ LIBRARIES = {
 
 def library_with(header: str) -> str | None:
     return next((n for n, each in LIBRARIES.items() if re.fullmatch(each.headers, header)), None)
+
+
+def library_named(file: str) -> str | None:
+    """The library that has a file such as cublasLt.lib or cublasLt64_13.dll."""
+    stem = re.split(r"64|[-_.]", file.lower())[0]
+    return next((name for name, each in LIBRARIES.items() if re.fullmatch(each.dlls, stem)), None)
 
 
 @dataclass(frozen=True)
@@ -51,25 +59,35 @@ class Toolkit:
     def release(self) -> str:
         return (self.folder / "release.txt").read_text()
 
+    @property
+    def loaders(self) -> Path:
+        """The folder of NVIDIA's own cudart.lib and cuda.lib."""
+        return self.folder / "lib" / "x64"
+
+    def libraries(self) -> list[str]:
+        """Those that have been downloaded."""
+        return [name for name in LIBRARIES if self._library_folder(name).is_dir()]
+
     def include_folders(self) -> list[Path]:
         """The compiler's own, and those of the libraries that have been downloaded."""
-        libraries = (self._library_folder(name) for name in LIBRARIES)
         own = [self.folder / "include", self.folder / "include" / "cccl"]
-        return own + [folder for folder in libraries if folder.is_dir()]
+        return own + [self._library_folder(name) / "include" for name in self.libraries()]
 
-    def add_library(self, name: str) -> None:
+    def add_library(self, name: str) -> Path:
+        """Its folder, which has include/ and bin/."""
         library = LIBRARIES[name]
 
         def make(folder: Path) -> None:
             requirement = _pinned(library.wheel, self.folder)
-            say(f"downloading {requirement} with pip, for its headers (~{library.megabytes} MB)")
+            say(f"downloading {requirement} for Windows with pip (~{library.megabytes} MB)")
             with downloads.wheels([requirement], folder) as (wheel,):
-                downloads.unpack(wheel, _inside_wheels(self.release) + "include/", folder)
+                for part in ("include", "bin"):
+                    downloads.unpack(wheel, f"{_inside_wheels(self.release)}{part}/", folder / part)
 
-        cache.provide(self._library_folder(name).name, make)
+        return cache.provide(self._library_folder(name).name, make)
 
     def _library_folder(self, name: str) -> Path:
-        return self.folder.with_name(f"{self.folder.name}-{name}")
+        return self.folder.with_name(f"{self.folder.name}-with-{name}")
 
 
 def _inside_wheels(release: str) -> str:
@@ -97,6 +115,14 @@ def check_release(release: str) -> str:
     return release
 
 
+def is_there(release: str) -> bool:
+    return (cache.root() / _folder_name(release)).is_dir()
+
+
+def _folder_name(release: str) -> str:
+    return f"cuda-{check_release(release)}"
+
+
 def provide(release: str) -> Toolkit:
     def make(folder: Path) -> None:
         wanted = "cuda-toolkit" if release == "newest" else f"cuda-toolkit=={release}.*"
@@ -118,4 +144,4 @@ def provide(release: str) -> Toolkit:
             for wheel in wheels:
                 downloads.unpack(wheel, _inside_wheels(exact), folder)
 
-    return Toolkit(cache.provide(f"cuda-{check_release(release)}", make))
+    return Toolkit(cache.provide(_folder_name(release), make))

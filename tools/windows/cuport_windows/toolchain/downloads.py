@@ -1,4 +1,4 @@
-"""Fetches wheels through pip and packages through apt, with the user's own settings for both."""
+"""Fetches wheels through pip, Debian's packages through apt, and conda-forge's through rattler."""
 
 from __future__ import annotations
 
@@ -8,34 +8,58 @@ import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..messages import Failure, say
 from . import cache, programs
 
+WINDOWS = ("win_amd64",)
+# pip takes only the versions of glibc that are named.
+LINUX = tuple(f"manylinux{each}_x86_64" for each in ("2014", "_2_25", "_2_27", "_2_28"))
+
+# conda's own library. It is run as a program, so that this one needs only the standard library.
+_RATTLER = "py-rattler>=0.20"
+_WITH_RATTLER = """
+import asyncio, sys
+sys.path.insert(0, sys.argv[1])
+from rattler import Channel
+from rattler.networking import Client
+from rattler.package_streaming import download_and_extract
+channel, name, expected = sys.argv[2:]
+address = f"{Channel(channel).base_url}win-64/{name}.conda"
+found, _ = asyncio.run(download_and_extract(Client(), address, name))
+sys.exit(None if found.hex() == expected else f"its SHA-256 is {found.hex()}, and not {expected}")
+"""
+
 
 def _megabytes(files: Sequence[Path]) -> str:
     return f"{sum(file.stat().st_size for file in files) / 1e6:.0f} MB"
 
 
-@contextmanager
-def wheels(requirements: Sequence[str], beside: Path) -> Iterator[list[zipfile.ZipFile]]:
-    """The wheels for 64-bit Windows, which are kept in `beside` for as long as they are open."""
+def _pip(words: Sequence[str | Path], requirements: Sequence[str]) -> None:
     if importlib.util.find_spec("pip") is None:
         raise Failure(
             f"{sys.executable} has no pip, which downloads NVIDIA's compiler. Run:\n"
             "  sudo apt-get install python3-pip\n"
             f"or, in a virtual environment: {sys.executable} -m ensurepip"
         )
+    programs.run(
+        [sys.executable, "-m", "pip", *words, "--quiet", "--no-deps", "--no-input",
+         "--no-cache-dir", "--only-binary=:all:", "--", *requirements],
+        f"downloading {' '.join(requirements)} with pip",
+    )  # fmt: skip
+
+
+@contextmanager
+def wheels(
+    requirements: Sequence[str], beside: Path, platform: Sequence[str] = WINDOWS
+) -> Iterator[list[zipfile.ZipFile]]:
+    """The wheels are kept in `beside` for as long as they are open."""
     with tempfile.TemporaryDirectory(dir=beside) as folder:
-        programs.run(
-            [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--no-input",
-             "--no-cache-dir", "--only-binary=:all:", "--platform=win_amd64",
-             "--python-version=3.11", "--dest", folder, "--", *requirements],
-            f"downloading {' '.join(requirements)} with pip",
-        )  # fmt: skip
+        platforms = (f"--platform={each}" for each in platform)
+        _pip(["download", *platforms, "--python-version=3.11", "--dest", folder], requirements)
         files = sorted(Path(folder).glob("*.whl"))
         if _megabytes(files) != "0 MB":
             say(f"downloaded {_megabytes(files)}")
@@ -76,3 +100,16 @@ def debian_package(name: str, size: str) -> Path:
     if not packages:
         raise Failure(f"CUPORT_DEBS is {chosen}, which lacks {name}: {by_hand}")
     return packages[-1]
+
+
+def conda_packages(hashes: Mapping[str, str], destination: Path) -> None:
+    """Unpacks each of these packages for Windows into a folder of its name."""
+    say(f"downloading {', '.join(hashes)} from conda-forge, with py-rattler (30 MB)")
+    channel = os.environ.get("CUPORT_CONDA_CHANNEL") or "conda-forge"
+    with tempfile.TemporaryDirectory(dir=destination) as rattler:
+        _pip(["download", "--dest", rattler], [_RATTLER])
+        for wheel in Path(rattler).glob("*.whl"):
+            shutil.unpack_archive(wheel, rattler, "zip")
+        for name, sha256 in hashes.items():
+            command = [sys.executable, "-I", "-c", _WITH_RATTLER, rattler, channel, name, sha256]
+            programs.run(command, f"downloading {name} from {channel}", folder=destination)

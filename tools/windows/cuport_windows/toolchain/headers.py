@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-import json
-import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from ..messages import Failure, say
-from . import c_headers, cache, cxx_headers, downloads, intrinsics, programs, respelling
+from ..messages import say
+from . import (
+    c_headers,
+    cache,
+    cxx_headers,
+    downloads,
+    intrinsics,
+    microsoft,
+    overlay,
+    programs,
+    respelling,
+)
 
 OWN = Path(__file__).resolve().parents[2] / "headers"
 # These declare what Microsoft's do, faults included, so an error in them is the caller's.
 MATH_MODEL = OWN / "math"
-
-# A file of each of Microsoft's include folders, in the order in which they are searched.
-_LANDMARKS = ("yvals_core.h", "vcruntime.h", "corecrt.h", "windows.h", "winapifamily.h")
-# Deep enough for Microsoft Visual Studio/2022/Community/VC/Tools/MSVC/14.44/include.
-_DEEPEST_FOLDER = 8
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,9 @@ class Headers:
     microsofts: list[Path]
     stand_ins: list[Path]
     overlay: Path
+    has_microsofts_cxx: bool
+    microsofts_libraries: list[Path]
+    """Their folders, if the user gave them with the C++ library's headers."""
 
     @property
     def folders(self) -> list[Path]:
@@ -53,55 +59,15 @@ def _intrinsics() -> Path:
     )
 
 
-def _microsofts_folders(given: Path) -> list[Path]:
-    """Finds them in a copy of Visual Studio, of the Windows SDK, or of microsoft/STL."""
-    if not given.is_dir():
-        raise Failure(f"--headers: {given} is not a folder")
-    found: dict[str, Path] = {}
-    for folder, children, files in os.walk(given, followlinks=True):
-        # Of several versions, the newest is met first.
-        children[:] = sorted((name for name in children if name[0] != "."), reverse=True)
-        if len(Path(folder).relative_to(given).parts) == _DEEPEST_FOLDER:
-            children.clear()
-        for landmark in {name.lower() for name in files}.intersection(_LANDMARKS):
-            found.setdefault(landmark, Path(folder))
-    if not found:
-        raise Failure(
-            f"--headers: {given} has none of Microsoft's headers. Name a folder that holds one of "
-            f"{', '.join(_LANDMARKS)}, or a folder above it."
-        )
-    return list(dict.fromkeys(found[name] for name in _LANDMARKS if name in found))
-
-
-def _overlay(folders: Sequence[Path]) -> Path:
-    """Windows finds <Windows.h> and <windows.h> alike. This file has clang do the same."""
-    files = {folder: sorted(each.name for each in folder.glob("*.[hH]")) for folder in folders}
-    roots = [
-        {
-            "name": str(folder),
-            "type": "directory",
-            "contents": [
-                {"name": name, "type": "file", "external-contents": str(folder / name)}
-                for name in names
-            ],
-        }
-        for folder, names in files.items()
-    ]
-    text = json.dumps({"version": 0, "case-sensitive": False, "roots": roots}, ensure_ascii=False)
-
-    def make(folder: Path) -> None:
-        (folder / "overlay.yaml").write_bytes(os.fsencode(text))
-
-    return cache.provide(f"overlay-{cache.digest(text)}", make) / "overlay.yaml"
+def of_c() -> list[Path]:
+    """The stand-ins for the C runtime's and the SDK's headers."""
+    return [MATH_MODEL, OWN / "c", _derived("c", c_headers), _intrinsics()]
 
 
 def provide(given: Sequence[str]) -> Headers:
-    microsofts = [each for folder in given for each in _microsofts_folders(Path(folder).resolve())]
-
-    def have(landmark: str) -> bool:
-        return any((folder / landmark).exists() for folder in microsofts)
-
-    stand_ins = [] if have("yvals_core.h") else [OWN / "cxx", _derived("cxx", cxx_headers)]
-    c_folders = [OWN / "c", _derived("c", c_headers)]
-    stand_ins += [MATH_MODEL, *c_folders, _intrinsics()]
-    return Headers(microsofts, stand_ins, _overlay(microsofts + c_folders))
+    microsofts, libraries = microsoft.folders(given)
+    has_cxx = any((folder / "yvals_core.h").exists() for folder in microsofts)
+    cxx = [] if has_cxx else [OWN / "cxx", _derived("cxx", cxx_headers)]
+    c = of_c()
+    in_any_case = overlay.provide(microsofts + c, "*.[hH]")
+    return Headers(microsofts, cxx + c, in_any_case, has_cxx, libraries if has_cxx else [])

@@ -15,13 +15,14 @@ from ..messages import Failure
 
 # It is the oldest that `cuport check` takes too, and the oldest that the toolchain was tried with.
 OLDEST_CLANG = 19
-_LLVM_TOOLS = ("clang", "lld-link", "llvm-nm", "llvm-objdump", "llvm-undname", "llvm-cxxfilt")
+_LLVM_TOOLS = (
+    "clang", "lld-link", "llvm-nm", "llvm-objdump", "llvm-undname", "llvm-cxxfilt",
+    "llvm-symbolizer",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Programs:
-    wine: str
-    wineserver: str
     llvm_folder: Path
     clang_version: int
 
@@ -68,16 +69,19 @@ def _clangs() -> list[tuple[int, Path]]:
     return sorted(found, reverse=True)
 
 
+def has_wine() -> bool:
+    return all(map(shutil.which, ("wine", "wineserver")))
+
+
 @functools.cache
 def find() -> Programs:
     """Raises, with the command that installs them, if some are missing."""
-    wine, wineserver = shutil.which("wine"), shutil.which("wineserver")
     clangs = [each for each in _clangs() if each[0] >= OLDEST_CLANG]
     whole = [each for each in clangs if all((each[1] / tool).exists() for tool in _LLVM_TOOLS)]
-    if wine and wineserver and whole:
-        return Programs(wine, wineserver, whole[0][1], whole[0][0])
+    if has_wine() and whole:
+        return Programs(whole[0][1], whole[0][0])
     missing, packages = [], []
-    if not (wine and wineserver):
+    if not has_wine():
         missing.append("Wine")
         packages += ["wine", "wine64"]
     if not whole:

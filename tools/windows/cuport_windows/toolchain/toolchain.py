@@ -10,17 +10,21 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..cl import driver
-from . import cache, cuda, headers, programs, pytorch, wine
+from ..runtime import cuda_libraries, libraries, redistributables
+from . import cache, cuda, headers, programs, pytorch, visual_studio, wine
 from .aliases import Aliases, is_plain
 
 PROGRAM = Path(__file__).resolve().parents[2]
 
 _MISSING_HEADER = re.compile(rb"fatal error: '([^']+)' file not found")
+# What Wine's cmd.exe says when it cannot start a program.
+_NOT_STARTED = b"Can't recognize '"
+_NAMES_A_DEPFILE = ("-MF", "--dependency-output")
 # Python starts in a third of the time without site-packages, and nvcc.exe starts it four times.
 _CL_IN_PYTHON = (
     "import sys; sys.path.insert(0, sys.argv[1]); from cuport_windows.cl.from_wine import main; "
@@ -30,12 +34,14 @@ _CL_IN_PYTHON = (
 
 @dataclass(frozen=True)
 class Choices:
-    """The options that `cuport windows` and `cuport verify` share."""
+    """The options that all of the commands share."""
 
     msvc: int
     cuda: str
     headers: Sequence[str]
     torch: str
+    is_for_running: bool = True
+    """Where the objects are only examined, they are not optimised."""
 
     def as_words(self) -> list[str]:
         folders = (f"--headers={Path(folder).resolve()}" for folder in self.headers)
@@ -64,9 +70,29 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
 
 def with_linux_paths(text: bytes) -> bytes:
     """Takes Wine's drive and backslashes out of the paths in a program's output."""
-    path = rb"\b[Zz]:([\\/][^\s\"'()]*)"
-    text = re.sub(path, lambda match: re.sub(rb"\\+", b"/", match[1]), text)
+    # In a rule for Make, a backslash may also escape a space.
+    path = rb"\b[Zz]:([\\/](?:\\ |[^\s\"'()])*)"
+    text = re.sub(path, lambda match: re.sub(rb"\\+(?! )", b"/", match[1]), text)
     return text.replace(b"\r\n", b"\n")
+
+
+def _output_of(session: wine.Session, command: list[str], folder: Path) -> tuple[int, bytes, bytes]:
+    """The exit status and both streams. Wine gets another try where it could not start a child."""
+    pipe, null = subprocess.PIPE, subprocess.DEVNULL
+    for _ in range(3):
+        with session.started(command, cwd=folder, stdin=null, stdout=pipe, stderr=pipe) as process:
+            out, errors = process.communicate()
+        if process.returncode <= 0 or (out + errors and _NOT_STARTED not in out + errors):
+            break
+    return process.returncode, out, errors
+
+
+def _depfiles(words: Sequence[str], folder: Path) -> Iterator[Path]:
+    for before, word in zip(["", *words], words):
+        option, _, value = word.partition("=")
+        path = word if before in _NAMES_A_DEPFILE else value if option in _NAMES_A_DEPFILE else ""
+        if (folder / path).is_file():
+            yield folder / path
 
 
 class Toolchain:
@@ -82,10 +108,6 @@ class Toolchain:
         return cuda.provide(self.choices.cuda)
 
     @functools.cached_property
-    def wine(self) -> wine.Wine:
-        return wine.provide()
-
-    @functools.cached_property
     def pytorch(self) -> pytorch.PyTorch:
         return pytorch.provide(pytorch.chosen_version(self.choices.torch))
 
@@ -93,7 +115,50 @@ class Toolchain:
         folders = [str(each) for each in (*more_folders, *self.headers.folders)]
         stand_ins = [str(each) for each in self.headers.stand_ins]
         clang, overlay = self.programs.llvm("clang"), str(self.headers.overlay)
-        return driver.Setup(clang, self.choices.msvc, folders, stand_ins, overlay)
+        # Microsoft redistributes its C++ library only as a DLL, and without the checks of /MDd.
+        needs_dll = self.headers.has_microsofts_cxx and not self.headers.microsofts_libraries
+        return driver.Setup(
+            clang, self.choices.msvc, folders, stand_ins, overlay, "MD" if needs_dll else "",
+            self.choices.is_for_running,
+        )  # fmt: skip
+
+    @functools.cached_property
+    def libraries(self) -> libraries.Libraries:
+        return libraries.provide(self.headers, self.cl_setup([]))
+
+    def import_library(self, name: str) -> Path | None:
+        """CUDA's library of this name, such as cublas, which is downloaded if need be."""
+        if name.lower() in cuda_libraries.OF_THE_COMPILER:
+            folder = cuda_libraries.of_compiler(self.toolkit)
+        elif library := cuda.library_named(name):
+            folder = cuda_libraries.of_library(self.toolkit, library)
+        else:
+            return None
+        path = folder / f"{name.lower()}.lib"
+        return path if path.is_file() else None
+
+    def cuda_library_folders(self) -> list[Path]:
+        """Those of the parts of CUDA that have been downloaded."""
+        if not cuda.is_there(self.choices.cuda):
+            return []
+        more = (cuda_libraries.of_library(self.toolkit, name) for name in self.toolkit.libraries())
+        return [cuda_libraries.of_compiler(self.toolkit), *more]
+
+    def has_nvidias_loaders(self, folder: Path) -> bool:
+        return (
+            cuda.is_there(self.choices.cuda) and folder.resolve() == self.toolkit.loaders.resolve()
+        )
+
+    def redistributable(self, dll: str) -> Path | None:
+        """The file of a DLL that may be shipped with a program. None for one of Windows's own."""
+        if library := cuda.library_named(dll):
+            part = self.toolkit.add_library(library)
+        elif dll.lower().startswith(("cudart", "nvvm")):
+            part = self.toolkit.folder
+        else:
+            return redistributables.to_ship(dll)
+        found = (each for each in cuda_libraries.dlls_in(part) if each.name.lower() == dll.lower())
+        return next(found, None)
 
     def folders_for(self, header: str) -> list[Path]:
         """Fetches the part of CUDA, PyTorch or Python that has this header, if one has."""
@@ -122,17 +187,21 @@ class Toolchain:
                 sys.executable, "-I", "-S", "-X", f"pycache_prefix={cache.root() / 'bytecode'}",
                 "-c", _CL_IN_PYTHON, str(PROGRAM), name,
             ]  # fmt: skip
+            linker = [sys.executable, str(PROGRAM), "link", *self.choices.as_words()]
             variables = {
                 "CUPORT_CL_COMMAND": shlex.join(cl),
-                "CUPORT_CL_FOLDER": wine.windows_path(scratch),
                 "WINEPATH": wine.windows_path(
-                    Path(aliases.of(self.wine.visual_studio), wine.CL_FOLDER)
+                    Path(aliases.of(visual_studio.provide()), visual_studio.CL_FOLDER)
                 ),
                 "PWD": aliases.of(folder),
                 "NVCC_CCBIN": "",
             }
-            (scratch / "setup.json").write_text(json.dumps([setup, aliases.paths]))
-            status, *written = self.wine.run(command, folder, variables)
+            (scratch / "setup.json").write_text(json.dumps([setup, aliases.paths, linker]))
+            status, *written = _output_of(wine.Session(scratch, variables), command, folder)
             aliases.move_outputs(folder)
+        for depfile in _depfiles(words, folder):
+            depfile.write_bytes(
+                aliases.undone_in(with_linux_paths(depfile.read_bytes()), for_make=True)
+            )
         out, errors = (aliases.undone_in(with_linux_paths(each)) for each in written)
         return subprocess.CompletedProcess(words, status, out, errors)

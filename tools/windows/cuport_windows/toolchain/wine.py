@@ -1,4 +1,8 @@
-"""A Wine prefix of cuport's own, with a cl.exe that hands its work to cl/."""
+"""A Wine prefix of cuport's own, and the sessions that start from it.
+
+Each session has a server of its own, on a light copy of the prefix. So sessions share nothing, and
+ending one ends all that it started.
+"""
 
 from __future__ import annotations
 
@@ -7,33 +11,24 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from .. import processes
 from ..messages import Failure, say
 from . import cache, programs
 
-# nvcc.exe takes the version and the target from the folders around cl.exe, and wants to see
-# vcvarsall.bat, which --use-local-env keeps it from running.
-CL_FOLDER = "VC/Tools/MSVC/14/bin/HostX64/x64"
-_VCVARSALL = "VC/Auxiliary/Build/vcvarsall.bat"
+# Wine would offer to fetch Mono and Gecko, and add entries to the user's menus.
+_NEVER_LOADED = "mscoree,mshtml,winemenubuilder.exe="
+# The services take half a second to start, and serve devices that no build or test has.
+_NOT_IN_A_SESSION = "services.exe="
+_SYSTEM_FOLDER = Path("drive_c/windows/system32")
 
-# A server that stays up between two compiles saves the second one its start.
-_SECONDS_TO_STAY_UP = 60
-
-# What Wine's cmd.exe says when it cannot start a program.
-_NOT_STARTED = b"Can't recognize '"
-
-_SHIM = Path(__file__).with_name("cl_shim.c")
-_SHIM_IMPORTS = """LIBRARY kernel32.dll
-EXPORTS CloseHandle CreateFileW ExitProcess GetCommandLineW GetCurrentProcessId
-    GetEnvironmentVariableW GetModuleHandleW GetProcAddress GetStdHandle ReadFile WriteFile
-"""
-
-# Each run of nvcc.exe keeps its temporary files in a folder of its own. The registry overrules the
-# environment, and takes a text with a variable in it only in hexadecimal.
-_TEMPORARY_FOLDER = "hex(2):" + b"%CUPORT_CL_FOLDER%\0".hex(",")
+# The registry overrules the environment, and takes a text with a variable in it only in hexadecimal.
+_TEMPORARY_FOLDER = "hex(2):" + b"%CUPORT_TEMP%\0".hex(",")
 
 _REGISTRY = rf"""REGEDIT4
 
@@ -56,7 +51,7 @@ def windows_path(path: Path | str) -> str:
     return "Z:" + str(path).replace("/", "\\")
 
 
-def _environment(prefix: Path) -> dict[str, str]:
+def _environment(prefix: Path, overrides: Iterable[str] = ()) -> dict[str, str]:
     """The user's settings for Wine and for a display do not apply here."""
     kept = {
         name: value
@@ -66,9 +61,8 @@ def _environment(prefix: Path) -> dict[str, str]:
     return {
         **kept,
         "WINEPREFIX": str(prefix),
-        "WINEDEBUG": "-all",
-        # Wine would offer to fetch Mono and Gecko, and add entries to the user's menus.
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+        "WINEDEBUG": ",".join(filter(None, ("-all", os.environ.get("CUPORT_WINEDEBUG")))),
+        "WINEDLLOVERRIDES": ";".join([_NEVER_LOADED, *overrides]),
         "LC_ALL": "C.UTF-8",
     }
 
@@ -81,89 +75,99 @@ def _launcher() -> tuple[str, ...]:
     allowed = shutil.which(fixed[0]) and not subprocess.call(
         [*fixed, "true"], stderr=subprocess.DEVNULL
     )
-    return fixed if allowed else ()
-
-
-def _quietly(command: list[str], prefix: Path) -> int:
-    """Wine's services inherit the streams of the first program, and would hold a pipe open."""
-    null = subprocess.DEVNULL
-    return subprocess.call(
-        [*_launcher(), *command], env=_environment(prefix), cwd="/", stdin=null, stdout=null,
-        stderr=null, start_new_session=True,
-    )  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Wine:
-    prefix: Path
-    visual_studio: Path
-
-    def _start(self) -> None:
-        """Starts Wine's server and services, unless they are running."""
-        found = programs.find()
-        with cache.locked("wineserver"):
-            if _quietly([found.wineserver, f"-p{_SECONDS_TO_STAY_UP}"], self.prefix) == 0:
-                _quietly([found.wine, "cmd", "/c", "exit"], self.prefix)
-
-    def run(
-        self, command: Sequence[str], folder: Path, variables: Mapping[str, str]
-    ) -> tuple[int, bytes, bytes]:
-        """The exit status and both streams. An empty variable is unset."""
-        environment = {**_environment(self.prefix), **variables}
-        environment = {name: value for name, value in environment.items() if value}
-        # A program that meets a server as it shuts down ends without a word. It gets another try,
-        # as does one whose child Wine could not start.
-        for _ in range(3):
-            self._start()
-            with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-                status = subprocess.call(
-                    [*_launcher(), programs.find().wine, *command], cwd=folder, env=environment,
-                    stdin=subprocess.DEVNULL, stdout=out, stderr=errors,
-                )  # fmt: skip
-                out.seek(0)
-                errors.seek(0)
-                written = out.read(), errors.read()
-            if status <= 0 or (any(written) and _NOT_STARTED not in b"".join(written)):
-                break
-        return (status, *written)
+    return (*fixed, "wine") if allowed else ("wine",)
 
 
 def _make_prefix(prefix: Path) -> None:
     say("making a Wine prefix of cuport's own (700 MB on disk)")
-    found = programs.find()
     (prefix / "cuport.reg").write_text(_REGISTRY)
-    try:
-        for arguments in (["wineboot", "--init"], ["regedit", "/s", str(prefix / "cuport.reg")]):
-            if _quietly([found.wine, *arguments], prefix) != 0:
-                raise Failure(
-                    f"`wine {arguments[0]}` failed in {prefix}. Check that 64-bit Wine works; on "
-                    "Debian or Ubuntu: sudo apt-get install wine wine64"
-                )
-    finally:
-        _quietly([found.wineserver, "--kill"], prefix)
-        _quietly([found.wineserver, "--wait"], prefix)
-
-
-def _make_visual_studio(folder: Path) -> None:
-    found = programs.find()
-    for each in (folder / CL_FOLDER, (folder / _VCVARSALL).parent):
-        each.mkdir(parents=True)
-    (folder / _VCVARSALL).touch()
-    (folder / "kernel32.def").write_text(_SHIM_IMPORTS)
-    steps = (
-        [found.llvm("clang"), "--target=x86_64-pc-windows-msvc", "-ffreestanding", "-c", str(_SHIM),
-         "-o", "cl.obj"],
-        [found.llvm("lld-link"), "/lib", "/machine:x64", "/def:kernel32.def", "/out:kernel32.lib"],
-        [found.llvm("lld-link"), "/nodefaultlib", "/entry:start", "/subsystem:console",
-         f"/out:{CL_FOLDER}/cl.exe", "cl.obj", "kernel32.lib"],
+    # The server saves the registry as it ends.
+    steps = '"$@" wineboot --init && "$@" regedit /s cuport.reg && wineserver -k && wineserver -w'
+    null = subprocess.DEVNULL
+    status = processes.run(
+        ["sh", "-c", steps, "sh", *_launcher()], env=_environment(prefix), cwd=prefix, stdin=null,
+        stdout=null, stderr=null,
     )  # fmt: skip
-    for step in steps:
-        programs.run(step, "building the stand-in for cl.exe", folder=folder)
+    _remove_socket(prefix)
+    if status != 0:
+        raise Failure(
+            f"`wine wineboot` failed in {prefix}. Check that 64-bit Wine works; on Debian or "
+            "Ubuntu: sudo apt-get install wine wine64"
+        )
 
 
-def provide() -> Wine:
-    shim = cache.digest(_SHIM.read_bytes(), _SHIM_IMPORTS)
-    return Wine(
-        cache.provide(f"wine-{cache.digest(_REGISTRY)}", _make_prefix),
-        cache.provide(f"visual-studio-{shim}", _make_visual_studio),
-    )
+def _remove_socket(prefix: Path) -> None:
+    """Wine keeps it outside the prefix. Debian's Wine names a folder for it in the prefix."""
+    name = f"server-{prefix.stat().st_dev:x}-{prefix.stat().st_ino:x}"
+    for parent in (f"/tmp/.wine-{os.getuid()}", f"/run/user/{os.getuid()}/wine"):
+        shutil.rmtree(Path(parent, name), ignore_errors=True)
+    note = prefix / "wineserver"
+    if note.is_file() and (folder := note.read_text()).startswith("wine-"):
+        shutil.rmtree(Path(os.environ.get("TMPDIR", "/tmp"), folder), ignore_errors=True)
+
+
+def _copy_lightly(template: Path, prefix: Path, dlls: Iterable[Path]) -> None:
+    """Only the registry and the way to the system folder are copies. The rest are links."""
+    own = {dll.name: dll for dll in dlls}
+    for folder in (_SYSTEM_FOLDER, *_SYSTEM_FOLDER.parents)[-2::-1]:
+        (prefix / folder).mkdir()
+    for folder in (_SYSTEM_FOLDER, *_SYSTEM_FOLDER.parents)[:-1]:
+        source, copy = template / folder, prefix / folder
+        entries = {name: f"{source}/{name}" for name in os.listdir(source)}
+        entries.update({n: str(dll) for n, dll in own.items()} if folder == _SYSTEM_FOLDER else {})
+        for name in entries.keys() - os.listdir(copy):
+            os.symlink(entries[name], f"{copy}/{name}")
+    (prefix / "dosdevices").mkdir()
+    (prefix / "dosdevices/c:").symlink_to("../drive_c")
+    (prefix / "dosdevices/z:").symlink_to("/")
+    for registry in template.glob("*.reg"):
+        shutil.copyfile(registry, prefix / registry.name)
+    (prefix / ".update-timestamp").write_text("disable\n")
+
+
+@dataclass(frozen=True)
+class Session:
+    temporary_folder: Path
+    """What its programs find in TEMP."""
+    variables: Mapping[str, str]
+    """An empty one is unset."""
+    native_dlls: Sequence[Path] = ()
+    """These take the place of Wine's own, in the system folder."""
+    builtin_dlls: Sequence[Path] = ()
+    """These are in the system folder too, and are loaded even where a program has its own."""
+
+    @contextmanager
+    def started(
+        self, command: Sequence[str | Path], **for_popen: Any
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        overrides = [_NOT_IN_A_SESSION, *(f"{dll.stem}=n" for dll in self.native_dlls)]
+        overrides += [f"{dll.stem}=b" for dll in self.builtin_dlls]
+        template = provide()
+        with tempfile.TemporaryDirectory(prefix="cuport-wine-") as name:
+            prefix = Path(name)
+            _copy_lightly(template, prefix, [*self.native_dlls, *self.builtin_dlls])
+            environment = _environment(prefix, overrides)
+            environment["CUPORT_TEMP"] = windows_path(self.temporary_folder)
+            environment.update(self.variables)
+            for variable in (each for each, value in self.variables.items() if not value):
+                del environment[variable]
+            try:
+                with processes.started(
+                    [*_launcher(), *command], env=environment, **for_popen
+                ) as run:
+                    yield run
+            finally:
+                _remove_socket(prefix)
+
+
+@functools.cache
+def provide() -> Path:
+    """The prefix that sessions copy. Each version of Wine has its own."""
+    if not programs.has_wine():
+        programs.find()  # It raises, with the command that installs Wine.
+    version = programs.run(["wine", "--version"], "running Wine")
+    return cache.provide(f"wine-{cache.digest(_REGISTRY, version)}", _make_prefix)
+
+
+def system_folder() -> Path:
+    return provide() / _SYSTEM_FOLDER

@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -182,7 +183,7 @@ def run(choices: Choices, given: argparse.Namespace) -> int:
     for path in given.paths:
         if not os.path.exists(path):
             raise Failure(f"{path} does not exist")
-    toolchain = Toolchain(choices)
+    toolchain = Toolchain(replace(choices, is_for_running=False))
     plans = _plans(toolchain, given)
     compiler = Compiler(toolchain, _linux_nvcc())
     units = list(dict.fromkeys(unit for plan in plans for unit in plan.units))

@@ -3,6 +3,11 @@
 
 #include <vcruntime_exception.h>
 
+struct __std_type_info_data {
+  const char* _UndecoratedName;
+  char _DecoratedName[1];
+};
+
 class type_info {
  public:
   type_info(const type_info&) = delete;
@@ -15,11 +20,20 @@ class type_info {
   size_t hash_code() const noexcept;
   const char* name() const noexcept;
   const char* raw_name() const noexcept;
+
+ private:
+  mutable __std_type_info_data _Data;
 };
 
 namespace std {
 using ::type_info;
-class bad_cast : public exception {};
-class bad_typeid : public exception {};
+class bad_cast : public exception {
+ public:
+  bad_cast() noexcept : exception("bad cast", 1) {}
+};
+class bad_typeid : public exception {
+ public:
+  bad_typeid() noexcept : exception("bad typeid", 1) {}
+};
 class __non_rtti_object : public bad_typeid {};
 }  // namespace std

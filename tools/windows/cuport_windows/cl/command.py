@@ -1,0 +1,85 @@
+"""Runs one command line of cl.exe: it compiles each source, and then links."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple
+
+from ..messages import Failure
+from . import driver
+from .options import Options
+
+_ENTERED_FILE = re.compile(rb'\n# 1 "([^<\n][^\n]*)" 1')
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def _named(given: str, default_stem: str, suffix: str) -> str:
+    """As /Fo and /Fe name a file: they may give only its folder, or leave out its suffix."""
+    if not given or given.endswith("/"):
+        return given + default_stem + suffix
+    return given if os.path.splitext(given)[1] else given + suffix
+
+
+def _object_file(options: Options, source: str) -> str:
+    return "" if options.has("Zs") else _named(options.output, _stem(source), ".obj")
+
+
+def _linker_words(options: Options) -> list[str]:
+    is_dll = options.last("LDd?") or any(each[1:].lower() == "dll" for each in options.for_linker)
+    first = "".join(map(_stem, options.files[:1]))
+    words = ["-dll"] if is_dll else []
+    if options.program or first:
+        words.append("-out:" + _named(options.program, first, ".dll" if is_dll else ".exe"))
+    words += ["-debug"] if options.last("Z[7iI]") else []
+    words += [f"-stack:{each[1:]}" for each in options.every(r"F\d+")]
+    sources = set(options.sources)
+    for file in options.files:
+        if file.lower().endswith(".def"):
+            words.append(f"-def:{file}")
+        else:
+            words.append(_object_file(options, file) if file in sources else file)
+    return words + options.for_linker
+
+
+def _included(preprocessed: bytes) -> bytes:
+    """What /showIncludes prints, from which Ninja learns what an object depends on."""
+    paths = map(driver.unescaped, dict.fromkeys(_ENTERED_FILE.findall(preprocessed)))
+    return b"".join(b"Note: including file: %b\n" % os.path.abspath(each) for each in paths)
+
+
+class Cl(NamedTuple):
+    setup: driver.Setup
+    link: Callable[[list[str]], driver.Outcome]
+    for_nvcc: bool
+
+    def run(self, words: list[str], out: BinaryIO, errors: BinaryIO) -> bool:
+        """Runs it in this folder, and says whether it succeeded."""
+        options = Options(words, ".")
+        for word in options.ignored:
+            errors.write(os.fsencode(f"cl: warning D9002: ignoring unknown option '{word}'\n"))
+        if not (options.files if options.links else options.sources):
+            raise Failure("error D8003: missing source filename")
+        objects = [_object_file(options, source) for source in options.sources]
+        if not options.only_preprocesses and len(set(objects)) < len(objects) and objects[0]:
+            raise Failure("error D8036: two of these sources would have the same object file")
+        outcomes = [self._compile(options, each).write(out, errors) for each in options.sources]
+        if all(outcomes) and options.links:
+            return self.link(_linker_words(options)).write(out, errors)
+        return all(outcomes)
+
+    def _compile(self, options: Options, source: str) -> driver.Outcome:
+        for_nvcc = self.for_nvcc and options.only_preprocesses
+        text = driver.preprocess(self.setup, options, source, ".", for_nvcc)
+        if options.only_preprocesses:
+            return text
+        if not text.succeeded:
+            return text._replace(output=b"")
+        destination = _object_file(options, source)
+        outcome = driver.compile_text(self.setup, options, source, text.output, ".", destination)
+        included = _included(text.output) if options.has("showIncludes") else b""
+        return driver.Outcome(outcome.succeeded, included, text.diagnostics + outcome.diagnostics)

@@ -1,0 +1,1 @@
+"""lld-link in the place of link.exe and lib.exe."""

@@ -1,0 +1,1 @@
+"""`cuport windows run`."""

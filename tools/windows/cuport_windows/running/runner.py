@@ -1,0 +1,114 @@
+"""Runs a Windows program as if it were one of Linux."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+import termios
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from .. import keeper
+from ..link import pe
+from ..messages import Failure, say
+from ..runtime import redistributables
+from ..toolchain import wine
+from . import crashes, dlls, report, watch
+
+# What Linux's loader gives for a missing library.
+_MISSING_DLL_STATUS = 127
+
+
+def _program(given: str) -> Path:
+    """Windows lets a command leave out .exe."""
+    names = [given] if given.lower().endswith(".exe") else [f"{given}.exe", given]
+    program = next((Path(name).absolute() for name in names if os.path.isfile(name)), None)
+    if program is None:
+        raise Failure(f"{given} is not a file; name a Windows program, such as a.exe")
+    if pe.is_dll(program):
+        raise Failure(f"{given} is a DLL; name a program that loads it")
+    return program
+
+
+def _dll_folders() -> list[Path]:
+    """Those that Windows would search by PATH. Linux's builds name them in LD_LIBRARY_PATH."""
+    lists = (os.environ.get(name, "") for name in ("CUPORT_DLL_PATH", "LD_LIBRARY_PATH"))
+    return [Path(each).absolute() for text in lists for each in text.split(os.pathsep) if each]
+
+
+@contextlib.contextmanager
+def _terminal_restored() -> Iterator[None]:
+    """Wine's console leaves a terminal raw if it is ended while it reads."""
+    try:
+        settings = termios.tcgetattr(0)
+    except termios.error:
+        yield
+        return
+    try:
+        yield
+    finally:
+        if termios.tcgetattr(0) != settings:
+            termios.tcsetattr(0, termios.TCSANOW, settings)
+
+
+def _wait(process: subprocess.Popen[bytes]) -> int:
+    """The program is in a process group of its own, so that it gets each signal once."""
+
+    def pass_on(number: int, _: object) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, pass_on)
+    return process.wait()
+
+
+def _missing_dlls(imported: dict[str, Path | None], supplied: Sequence[Path]) -> str:
+    known = {each.name.lower() for each in (*supplied, *wine.system_folder().iterdir())}
+    absent = (name for name, file in imported.items() if not file and name not in known)
+    return ", ".join(sorted(name for name in absent if not name.startswith("api-ms-")))
+
+
+def _status(release: str, given: str, arguments: Sequence[str]) -> int:
+    program, folders = _program(given), _dll_folders()
+    imported = dlls.imported(program, [program.parent, Path.cwd(), *folders])
+    helpers = watch.provide()
+    with tempfile.TemporaryDirectory(prefix="cuport-") as scratch, _terminal_restored():
+        variables = {
+            "CUPORT_REPORT": wine.windows_path(Path(scratch, "report")),
+            "CUPORT_WATCHER": wine.windows_path(helpers / watch.WATCHER),
+            "WINEPATH": ";".join(map(wine.windows_path, folders)),
+        }
+        session = wine.Session(Path(tempfile.gettempdir()), variables, redistributables.for_wine())
+        command = [helpers / watch.LAUNCHER, wine.windows_path(program), *arguments]
+        with session.started(command, start_new_session=True) as process:
+            status = _wait(process)
+        ending = report.read(Path(scratch, "report"))
+    if ending is None:
+        if status < 0:
+            return status
+        raise Failure(f"Wine failed to run {given}; CUPORT_WINEDEBUG=err+all shows why")
+    if ending.start_error:
+        raise Failure(f"Windows's error {ending.start_error} kept {given} from starting")
+    if ending.status == report.MISSING_DLL:
+        missing = _missing_dlls(imported, [*session.native_dlls, *session.builtin_dlls])
+        say(
+            f"error: {given} cannot start without {missing or 'one of its DLLs'}. Put each beside "
+            "the program, or name its folder in CUPORT_DLL_PATH."
+        )
+        return _MISSING_DLL_STATUS
+    if ending.cause:
+        say(crashes.describe(program, ending))
+    return -ending.signal or ending.status & 0xFF
+
+
+def run(release: str, given: str, arguments: Sequence[str]) -> int:
+    """Returns the program's status, unless a signal would have ended it on Linux."""
+    status = _status(release, given, arguments)
+    if status < 0:
+        keeper.exit_as(status)
+    return status

@@ -1,0 +1,91 @@
+"""Import libraries: made from the exports of DLLs, or taken from MinGW for those of Windows."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ..link import pe
+from ..messages import say
+from ..toolchain import cache, downloads, programs
+from . import redistributables
+
+EMPTY_ARCHIVE = b"!<arch>\n"
+
+_MINGW, _MINGW_SIZE, _MINGW_FOLDER = "mingw-w64-x86-64-dev", "4 MB", "usr/x86_64-w64-mingw32/lib"
+# These are MinGW's own, or for other C runtimes. Windows has no m.lib or pthread.lib.
+_NOT_THE_SDKS = re.compile(r"m|moldname|mingw.*|gmon|delayimp|(win)?pthread.*|msvc.*|ucrt.*")
+
+# Visual Studio's oldnames.lib gives these functions their names without the underscore.
+_OLD_NAMES = """
+    access cabs cgets chdir chmod chsize close cputs creat cwait dup dup2 ecvt eof execl execle
+    execlp execlpe execv execve execvp execvpe fcloseall fcvt fdopen fgetchar filelength fileno
+    flushall fputchar gcvt getch getche getcwd getpid getw isatty itoa j0 j1 jn kbhit lfind locking
+    lsearch lseek ltoa memccpy memicmp mkdir mktemp open putch putenv putw read rmdir rmtmp setmode
+    sopen spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe strdup stricmp strlwr
+    strnicmp strnset strrev strset strupr swab tell tempnam tzset ultoa umask ungetch unlink wcsdup
+    wcsicmp wcsicoll wcslwr wcsnicmp wcsnset wcsrev wcsset wcsupr write y0 y1 yn"""
+_OTHER_NAMES = {
+    **{name: f"_{name}" for name in _OLD_NAMES.split()},
+    "strcmpi": "_stricmp",
+    "_strcmpi": "_stricmp",
+    "_setjmp": "__intrinsic_setjmp",
+    "_setjmpex": "__intrinsic_setjmpex",
+}
+
+
+def write(library: Path, exports: Mapping[str, Iterable[str]]) -> None:
+    """`exports` has the names to import from each DLL."""
+    lld = programs.find().llvm("lld-link")
+    with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
+        parts = []
+        for number, (dll, names) in enumerate(exports.items()):
+            lines = {f'"{name}"' for name in names}
+            lines |= {f"{new} == {old}" for new, old in _OTHER_NAMES.items() if f'"{old}"' in lines}
+            Path(scratch, "dll.def").write_text(
+                "\n".join([f"LIBRARY {dll}", "EXPORTS", *sorted(lines)])
+            )
+            parts.append(f"{number}.lib")
+            command = [lld, "-lib", "-machine:x64", "-def:dll.def", f"-out:{parts[-1]}"]
+            programs.run(command, f"making an import library for {dll}", folder=Path(scratch))
+        programs.run(
+            [lld, "-lib", f"-out:{library}", *parts], f"making {library.name}", folder=Path(scratch)
+        )
+
+
+def exports_of(dlls: Iterable[Path]) -> dict[str, list[str]]:
+    return {dll.name: pe.exports(dll) for dll in sorted(dlls)}
+
+
+def _key() -> str:
+    return cache.digest(Path(__file__).read_bytes(), redistributables.provide().name)
+
+
+def of_redistributables() -> Path:
+    def make(folder: Path) -> None:
+        dlls = redistributables.provide()
+        c_runtime = (each for each in dlls.glob("api-ms-win-crt-*") if "private" not in each.name)
+        write(folder / "cuport_c.lib", exports_of([*c_runtime, *dlls.glob("vcruntime140*.dll")]))
+        write(folder / "libomp.lib", exports_of([dlls / "libomp.dll"]))
+        cxx = exports_of(dlls.glob("msvcp140*.dll"))
+        write(folder / "cuport_msvcp.lib", cxx)
+        exception_ptr = [name for name in cxx["msvcp140.dll"] if "__ExceptionPtr" in name]
+        write(folder / "cuport_exception_ptr.lib", {"msvcp140.dll": exception_ptr})
+
+    return cache.provide(f"import-libraries-{_key()}", make)
+
+
+def of_windows() -> Path:
+    def make(folder: Path) -> None:
+        package = downloads.debian_package(_MINGW, _MINGW_SIZE)
+        say(f"taking the import libraries of Windows from {_MINGW}")
+        with tempfile.TemporaryDirectory(dir=folder) as unpacked:
+            programs.run(["dpkg-deb", "--extract", package, unpacked], f"unpacking {package}")
+            for each in Path(unpacked, _MINGW_FOLDER).glob("lib*.a"):
+                name = each.stem.removeprefix("lib").lower()
+                if not _NOT_THE_SDKS.fullmatch(name):
+                    each.rename(folder / f"{name}.lib")
+
+    return cache.provide(f"windows-libraries-{cache.digest(_NOT_THE_SDKS.pattern)}", make)
