@@ -43,7 +43,7 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
     add("--cuda", metavar="=RELEASE", default=cuda.DEFAULT_RELEASE,
         help="13.0 or later, or `newest` (default: %(default)s)")  # fmt: skip
     add("--headers", metavar="=FOLDER", action="append", default=[],
-        help="Microsoft's headers and libraries, in place of the stand-ins; may be repeated")  # fmt: skip
+        help="Microsoft's headers and libraries, for the stand-ins; may be repeated")  # fmt: skip
     add("--torch", metavar="=VERSION", default="",
         help="the PyTorch whose headers to use (default: this environment's)")  # fmt: skip
 

@@ -16,7 +16,7 @@ ABORTED, MISSING_FUNCTION, MISSING_DLL = 0xE0C00006, 0x80000100, 0xC0000135
 _ACCESS_VIOLATION, _KILLED = 0xC0000005, 0xE0C00009
 _ACCESSES = {0: "reading", 1: "writing", 8: "executing"}
 
-# What each status means, and the signal that Linux has for it. A shell reports those without a text.
+# What each status means, and the signal that Linux has for it. Those without a text are quiet.
 _ENDINGS = {
     0xC000013A: (signal.SIGINT, ""),
     0xE0C0000D: (signal.SIGPIPE, ""),

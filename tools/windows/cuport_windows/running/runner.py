@@ -84,7 +84,7 @@ def _status(release: str, given: str, arguments: Sequence[str]) -> int:
             "WINEPATH": ";".join(map(wine.windows_path, folders)),
         }
         session = wine.Session(Path(tempfile.gettempdir()), variables, redistributables.for_wine())
-        command = [helpers / watch.LAUNCHER, wine.windows_path(program), *arguments]
+        command = [str(helpers / watch.LAUNCHER), wine.windows_path(program), *arguments]
         with session.started(command, start_new_session=True) as process:
             status = _wait(process)
         ending = report.read(Path(scratch, "report"))

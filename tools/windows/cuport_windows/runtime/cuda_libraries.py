@@ -35,7 +35,7 @@ def of_compiler(toolkit: Toolkit) -> Path:
         _write_for_dlls(toolkit.folder, folder)
         shutil.copyfile(folder / "cudart.lib", folder / "cudart_static.lib")
         shutil.copyfile(toolkit.loaders / "cudadevrt.lib", folder / "cudadevrt.lib")
-        command = [programs.find().llvm("llvm-nm"), "-gjU", toolkit.loaders / "cuda.lib"]
+        command = [programs.find().llvm("llvm-nm"), "-gjU", str(toolkit.loaders / "cuda.lib")]
         symbols = programs.run(command, "reading NVIDIA's cuda.lib").split()
         driver = [name for name in symbols if re.match(r"cu[A-Z]", name)]
         import_libraries.write(folder / "cuda.lib", {"nvcuda.dll": driver})

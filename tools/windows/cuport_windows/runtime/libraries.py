@@ -22,7 +22,8 @@ _FOR_MICROSOFTS_HEADERS = _START_UP / "msvcp"
 # Objects and builds name these of Visual Studio's libraries. Ours have all that they would give.
 _REPLACED = """
     libcmt libcmtd msvcrt msvcrtd libcpmt libcpmtd msvcprt msvcprtd oldnames ucrt ucrtd libucrt
-    libucrtd vcruntime vcruntimed libvcruntime libvcruntimed legacy_stdio_definitions vcomp vcompd"""
+    libucrtd vcruntime vcruntimed libvcruntime libvcruntimed legacy_stdio_definitions vcomp
+    vcompd"""
 
 
 @dataclass(frozen=True)

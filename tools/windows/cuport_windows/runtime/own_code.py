@@ -41,5 +41,5 @@ def compile_all(sources: Iterable[Path], folder: Path) -> list[Path]:
 
 
 def archive(library: Path, objects: Iterable[Path]) -> None:
-    command = [programs.find().llvm("lld-link"), "-lib", f"-out:{library}", *objects]
+    command = [programs.find().llvm("lld-link"), "-lib", f"-out:{library}", *map(str, objects)]
     programs.run(command, f"making {library.name}")

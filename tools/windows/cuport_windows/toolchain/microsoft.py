@@ -1,4 +1,4 @@
-"""Finds Microsoft's files in a copy of Visual Studio, of the SDK or of microsoft/STL, or in xwin's."""
+"""Finds Microsoft's files in xwin's folder, in Visual Studio's, the SDK's or microsoft/STL's."""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ _NEVER_LOADED = "mscoree,mshtml,winemenubuilder.exe="
 _NOT_IN_A_SESSION = "services.exe="
 _SYSTEM_FOLDER = Path("drive_c/windows/system32")
 
-# The registry overrules the environment, and takes a text with a variable in it only in hexadecimal.
+# The registry overrules the environment, and takes a text that has a variable only in hexadecimal.
 _TEMPORARY_FOLDER = "hex(2):" + b"%CUPORT_TEMP%\0".hex(",")
 
 _REGISTRY = rf"""REGEDIT4
