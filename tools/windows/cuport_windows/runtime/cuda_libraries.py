@@ -30,15 +30,19 @@ def _write_for_dlls(part: Path, folder: Path) -> None:
         import_libraries.write(folder / f"{_VERSION.sub('', dll.name).lower()}.lib", exports)
 
 
+def driver_functions(toolkit: Toolkit) -> list[str]:
+    """No wheel has nvcuda.dll, but NVIDIA's cuda.lib defines a function for each of its exports."""
+    command = [programs.find().llvm("llvm-nm"), "-gjU", str(toolkit.loaders / "cuda.lib")]
+    symbols = programs.run(command, "reading NVIDIA's cuda.lib").split()
+    return [name for name in symbols if re.match(r"cu[A-Z]", name)]
+
+
 def of_compiler(toolkit: Toolkit) -> Path:
     def make(folder: Path) -> None:
         _write_for_dlls(toolkit.folder, folder)
         shutil.copyfile(folder / "cudart.lib", folder / "cudart_static.lib")
         shutil.copyfile(toolkit.loaders / "cudadevrt.lib", folder / "cudadevrt.lib")
-        command = [programs.find().llvm("llvm-nm"), "-gjU", str(toolkit.loaders / "cuda.lib")]
-        symbols = programs.run(command, "reading NVIDIA's cuda.lib").split()
-        driver = [name for name in symbols if re.match(r"cu[A-Z]", name)]
-        import_libraries.write(folder / "cuda.lib", {"nvcuda.dll": driver})
+        import_libraries.write(folder / "cuda.lib", {"nvcuda.dll": driver_functions(toolkit)})
 
     return cache.provide(f"{toolkit.folder.name}-imports", make)
 

@@ -64,6 +64,10 @@ class Toolkit:
         """The folder of NVIDIA's own cudart.lib and cuda.lib."""
         return self.folder / "lib" / "x64"
 
+    def requirement(self, wheel: str) -> str:
+        """What to ask pip for, to get this release's version of a wheel."""
+        return _pinned(wheel, self.folder)
+
     def libraries(self) -> list[str]:
         """Those that have been downloaded."""
         return [name for name in LIBRARIES if self._library_folder(name).is_dir()]
@@ -78,7 +82,7 @@ class Toolkit:
         library = LIBRARIES[name]
 
         def make(folder: Path) -> None:
-            requirement = _pinned(library.wheel, self.folder)
+            requirement = self.requirement(library.wheel)
             say(f"downloading {requirement} for Windows with pip (~{library.megabytes} MB)")
             with downloads.wheels([requirement], folder) as (wheel,):
                 for part in ("include", "bin"):
@@ -97,7 +101,7 @@ def _inside_wheels(release: str) -> str:
 def _version_of(wheel: str, folder: Path) -> str:
     """The version of a wheel that belongs to this release, as NVIDIA's cuda-toolkit names it."""
     metadata = (folder / "METADATA").read_text(encoding="utf-8")
-    pin = re.search(rf"^Requires-Dist: {wheel}==([\d.]*\d)", metadata, re.MULTILINE)
+    pin = re.search(rf"^Requires-Dist: {wheel}(?:==|<\d+,>=)([\d.]*\d)", metadata, re.MULTILINE)
     if pin is None:
         raise Failure(f"NVIDIA has no {wheel} for this CUDA release; choose another with --cuda")
     return pin[1]
