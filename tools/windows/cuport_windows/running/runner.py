@@ -8,14 +8,14 @@ import signal
 import subprocess
 import tempfile
 import termios
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from .. import keeper
+from .. import bridge, keeper
 from ..link import pe
 from ..messages import Failure, say
 from ..runtime import redistributables
-from ..toolchain import wine
+from ..toolchain import cuda, wine
 from . import crashes, dlls, report, watch
 
 # What Linux's loader gives for a missing library.
@@ -73,17 +73,26 @@ def _missing_dlls(imported: dict[str, Path | None], supplied: Sequence[Path]) ->
     return ", ".join(sorted(name for name in absent if not name.startswith("api-ms-")))
 
 
+def _bridge(release: str, imported: Collection[str]) -> bridge.Bridge:
+    """A program that does not import CUDA is no reason to download it."""
+    if cuda.is_there(release) or any(map(bridge.libraries.dll_called, imported)):
+        return bridge.provide(cuda.provide(release), imported)
+    return bridge.Bridge([], {})
+
+
 def _status(release: str, given: str, arguments: Sequence[str]) -> int:
     program, folders = _program(given), _dll_folders()
     imported = dlls.imported(program, [program.parent, Path.cwd(), *folders])
-    helpers = watch.provide()
+    helpers, to_linux = watch.provide(), _bridge(release, imported)
     with tempfile.TemporaryDirectory(prefix="cuport-") as scratch, _terminal_restored():
         variables = {
             "CUPORT_REPORT": wine.windows_path(Path(scratch, "report")),
             "CUPORT_WATCHER": wine.windows_path(helpers / watch.WATCHER),
             "WINEPATH": ";".join(map(wine.windows_path, folders)),
+            **to_linux.variables,
         }
-        session = wine.Session(Path(tempfile.gettempdir()), variables, redistributables.for_wine())
+        native = redistributables.for_wine()
+        session = wine.Session(Path(tempfile.gettempdir()), variables, native, to_linux.dlls)
         command = [str(helpers / watch.LAUNCHER), wine.windows_path(program), *arguments]
         with session.started(command, start_new_session=True) as process:
             status = _wait(process)

@@ -1,0 +1,2 @@
+#include <cufftXt.h>
+#include <cufftw.h>

@@ -1,0 +1,137 @@
+#include "calls.hpp"
+
+#include "system.hpp"
+
+namespace cuport::bridge {
+namespace {
+
+Word linux_library = 0;
+Introduction halves{};
+int idle_workers = 0;
+bool has_workers = false;
+
+int print(int stream, const char* format, const Word* arguments) {
+  constexpr Word kStandardRounding = 1 << 5;
+  return __stdio_common_vfprintf(kStandardRounding, __acrt_iob_func(stream), format, nullptr,
+                                 arguments);
+}
+
+int flush(int stream) { return fflush(__acrt_iob_func(stream)); }
+
+/// Writes one line on standard error, after what the program has printed so far.
+template <class... Texts>
+void say(Texts... texts) {
+  constexpr int kStandardError = -12;
+  flush(1);
+  flush(2);
+  const char* const parts[] = {"cuport: ", texts..., "\n"};
+  for (const char* part : parts) {
+    unsigned written = 0;
+    WriteFile(GetStdHandle(kStandardError), part, strlen(part), &written, nullptr);
+  }
+}
+
+void raise(const Fault& fault) {
+  constexpr unsigned kNotContinuable = 1;
+  const Word details[] = {fault.was_write, fault.address};
+  RaiseException(fault.exception, kNotContinuable, 2, details);
+}
+
+void report_fault_of_own_thread(const Fault* fault) {
+  say("a thread of Linux's CUDA libraries crashed");
+  raise(*fault);
+}
+
+void perform(Request& request) {
+  const Word* given = request.arguments;
+  const auto function =
+      __builtin_bit_cast(Word (*)(Word, Word, Word, Word, Word), request.function);
+  request.result = function(given[0], given[1], given[2], given[3], given[4]);
+}
+
+void start_worker();
+
+// The driver's own threads are unknown to Wine, so workers perform their requests. One is always
+// idle, so that a callback that waits cannot hold up another.
+unsigned serve_requests(void* /*unused*/) {
+  for (;;) {
+    Request* const request = call_linux("a callback", linux_half().take_request);
+    if (__atomic_sub_fetch(&idle_workers, 1, __ATOMIC_SEQ_CST) == 0) start_worker();
+    perform(*request);
+    __atomic_add_fetch(&idle_workers, 1, __ATOMIC_SEQ_CST);
+    call_linux("a callback", linux_half().finish_request, request);
+  }
+}
+
+void start_worker() {
+  __atomic_add_fetch(&idle_workers, 1, __ATOMIC_SEQ_CST);
+  void* const thread = CreateThread(nullptr, 0, serve_requests, nullptr, 0, nullptr);
+  if (thread == nullptr) stop("a callback", "Windows cannot start a thread for it");
+  CloseHandle(thread);
+}
+
+void run_until_done(const char* name, Task task) {
+  for (;;) {
+    __wine_unix_call_dispatcher(linux_library, Entry::resume, &task);
+    if (task.state == Task::State::done) return;
+    if (task.state != Task::State::asking) break;
+    perform(*task.request);
+  }
+  say(name, " crashed inside Linux's library. Check the pointers that it was given.");
+  raise(task.fault);
+}
+
+// Windows ends every other thread before it detaches the DLLs, so no worker is left to answer.
+void release_waiting_threads() {
+  run_until_done("exit", Task{[](void*) { linux_half().refuse_requests(); }, nullptr});
+}
+
+bool attach(void* module) {
+  constexpr int kMemoryWineUnixFuncs = 1000;
+  halves.windows = {print, flush, stop, report_fault_of_own_thread};
+  return pin(module) &&
+         NtQueryVirtualMemory(GetCurrentProcess(), module, kMemoryWineUnixFuncs, &linux_library,
+                              sizeof linux_library, nullptr) == 0 &&
+         __wine_unix_call_dispatcher(linux_library, Entry::introduce, &halves) == 0;
+}
+
+}  // namespace
+
+const LinuxHalf& linux_half() { return halves.linux_half; }
+
+void run_task(const char* name, void (*work)(void*), void* frame) {
+  if (RtlDllShutdownInProgress()) release_waiting_threads();
+  run_until_done(name, Task{work, frame});
+}
+
+void* look_up(Function& function) {
+  if (!__atomic_exchange_n(&has_workers, true, __ATOMIC_SEQ_CST)) start_worker();
+  // A library reads its variables as it starts, which is in the first call of some function.
+  char* const environment = GetEnvironmentStringsA();
+  call_linux(function.name, linux_half().adopt_environment, environment);
+  FreeEnvironmentStringsA(environment);
+  void* const address =
+      call_linux(function.name, linux_half().find_function, function.library, function.name);
+  __atomic_store_n(&function.address, address, __ATOMIC_RELEASE);
+  return address;
+}
+
+void stop(const char* function, const char* reason) {
+  say(function, " is not forwarded to Linux: ", reason);
+  for (;;) TerminateProcess(GetCurrentProcess(), kStoppedStatus);
+}
+
+bool pin(void* module) {
+  constexpr unsigned kPin = 1;
+  constexpr unsigned kFromAddress = 4;
+  return GetModuleHandleExA(kPin | kFromAddress, module, &module) != 0;
+}
+
+extern "C" int on_load_or_unload(void* module, unsigned reason, void* /*unused*/) {
+  constexpr unsigned kProcessDetach = 0;
+  constexpr unsigned kProcessAttach = 1;
+  if (reason == kProcessDetach && linux_library != 0) release_waiting_threads();
+  return reason != kProcessAttach || attach(module);
+}
+
+}  // namespace cuport::bridge
