@@ -7,16 +7,14 @@
 
 namespace {
 
-// These are the options that Visual Studio's start-up code sets. The second rounds ties to even.
-constexpr unsigned long long kStandardRounding = 0x20;
-constexpr unsigned long long kPrinting =
-    _CRT_INTERNAL_PRINTF_LEGACY_WIDE_SPECIFIERS | kStandardRounding;
-constexpr unsigned long long kScanning = _CRT_INTERNAL_SCANF_LEGACY_WIDE_SPECIFIERS;
+using cuport_runtime::kPrintfOptions;
+using cuport_runtime::kScanfOptions;
 
 // The old functions leave a full buffer without its final null, and C99's return the whole length.
 constexpr unsigned long long kOld =
-    kPrinting | _CRT_INTERNAL_PRINTF_LEGACY_VSPRINTF_NULL_TERMINATION;
-constexpr unsigned long long kC99 = kPrinting | _CRT_INTERNAL_PRINTF_STANDARD_SNPRINTF_BEHAVIOR;
+    kPrintfOptions | _CRT_INTERNAL_PRINTF_LEGACY_VSPRINTF_NULL_TERMINATION;
+constexpr unsigned long long kC99 =
+    kPrintfOptions | _CRT_INTERNAL_PRINTF_STANDARD_SNPRINTF_BEHAVIOR;
 constexpr size_t kUnlimited = ~size_t{0};
 
 int at_least_minus_one(int result) { return result < 0 ? -1 : result; }
@@ -33,7 +31,7 @@ int at_least_minus_one(int result) { return result < 0 ? -1 : result; }
 extern "C" {
 
 CUPORT_REPLACEABLE int vfprintf(FILE* file, const char* format, va_list list) {
-  return __stdio_common_vfprintf(kPrinting, file, format, nullptr, list);
+  return __stdio_common_vfprintf(kPrintfOptions, file, format, nullptr, list);
 }
 CUPORT_REPLACEABLE int vprintf(const char* format, va_list list) {
   return vfprintf(stdout, format, list);
@@ -67,13 +65,13 @@ CUPORT_REPLACEABLE int snprintf(char* text, size_t size, const char* format, ...
 }
 
 CUPORT_REPLACEABLE int vfscanf(FILE* file, const char* format, va_list list) {
-  return __stdio_common_vfscanf(kScanning, file, format, nullptr, list);
+  return __stdio_common_vfscanf(kScanfOptions, file, format, nullptr, list);
 }
 CUPORT_REPLACEABLE int vscanf(const char* format, va_list list) {
   return vfscanf(stdin, format, list);
 }
 CUPORT_REPLACEABLE int vsscanf(const char* text, const char* format, va_list list) {
-  return __stdio_common_vsscanf(kScanning, text, kUnlimited, format, nullptr, list);
+  return __stdio_common_vsscanf(kScanfOptions, text, kUnlimited, format, nullptr, list);
 }
 
 CUPORT_REPLACEABLE int fscanf(FILE* file, const char* format, ...) {

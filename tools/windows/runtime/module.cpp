@@ -14,6 +14,17 @@ extern UINT_PTR __security_cookie;
 
 // An object that uses floating point names this.
 int _fltused = 0;
+
+// Microsoft's own <stdio.h> has the same two functions, and its printf and scanf ask them for their
+// options. The linker keeps one of each.
+__declspec(noinline) inline unsigned long long* __local_stdio_printf_options() {
+  static unsigned long long options;
+  return &options;
+}
+__declspec(noinline) inline unsigned long long* __local_stdio_scanf_options() {
+  static unsigned long long options;
+  return &options;
+}
 }
 
 namespace {
@@ -43,6 +54,8 @@ extern "C" int at_quick_exit(Function function) { return _crt_at_quick_exit(func
 bool cuport_runtime::initialize_module(bool is_dll) {
   // As in Microsoft's, the top two bytes are zero, so that a string cannot overwrite it unseen.
   __security_cookie = (__rdtsc() ^ reinterpret_cast<UINT_PTR>(&own_table)) << 16 >> 16;
+  *__local_stdio_printf_options() = kPrintfOptions;
+  *__local_stdio_scanf_options() = kScanfOptions;
   has_own_table = is_dll;
   if (is_dll && _initialize_onexit_table(&own_table) != 0) return false;
   if (_initterm_e(first_of_c, last_of_c) != 0) return false;

@@ -30,6 +30,10 @@ __declspec(dllimport) void _initterm(const Function* first, const Function* last
 
 namespace cuport_runtime {
 
+/// Visual Studio's defaults. In a wide format `%s` takes a wide string, and ties round to even.
+constexpr unsigned long long kPrintfOptions = 0x04 | 0x20;
+constexpr unsigned long long kScanfOptions = 0x02;
+
 /// Runs the C initialisers and the constructors of this program or DLL.
 bool initialize_module(bool is_dll);
 

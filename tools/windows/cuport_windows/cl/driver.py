@@ -49,8 +49,8 @@ class Setup(NamedTuple):
     """Those of them that stand in for Microsoft's."""
     overlay: str
     """A file that lets clang find the system's headers whatever the case of their names."""
-    runtime: str = ""
-    """If it is set, it overrules /MD, /MT and their kin."""
+    has_only_msvcp_dll: bool = False
+    """The headers are Microsoft's, but of its C++ library there is only the redistributable DLL."""
     is_for_running: bool = True
     """Whether the objects are optimised, and have their source lines."""
 
@@ -89,7 +89,7 @@ def _common_flags(setup: Setup, options: Options, source: str) -> list[str]:
 
 
 def _runtime(setup: Setup, options: Options) -> str:
-    return setup.runtime or options.last("M[DT]d?") or "MT"
+    return "MD" if setup.has_only_msvcp_dll else options.last("M[DT]d?") or "MT"
 
 
 def _code_options(setup: Setup, options: Options) -> list[str]:
@@ -137,6 +137,8 @@ def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvc
     if not macros.has_standard_preprocessor(options, source):
         errors += strictness.TRADITIONAL_PREPROCESSOR_ERRORS
     defined = macros.predefined(options, source, setup.version, _runtime(setup, options))
+    if setup.has_only_msvcp_dll:
+        defined["_USE_STD_VECTOR_ALGORITHMS"] = "0"  # They are in a static library.
     if source.endswith(_WRITTEN_BY_NVCC):
         defined["_CUPORT_WRITTEN_BY_NVCC"] = "1"
     command = [

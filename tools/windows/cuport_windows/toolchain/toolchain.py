@@ -115,10 +115,9 @@ class Toolchain:
         folders = [str(each) for each in (*more_folders, *self.headers.folders)]
         stand_ins = [str(each) for each in self.headers.stand_ins]
         clang, overlay = self.programs.llvm("clang"), str(self.headers.overlay)
-        # Microsoft redistributes its C++ library only as a DLL, and without the checks of /MDd.
-        needs_dll = self.headers.has_microsofts_cxx and not self.headers.microsofts_libraries
+        only_dll = self.headers.has_microsofts_cxx and not self.headers.microsofts_libraries
         return driver.Setup(
-            clang, self.choices.msvc, folders, stand_ins, overlay, "MD" if needs_dll else "",
+            clang, self.choices.msvc, folders, stand_ins, overlay, only_dll,
             self.choices.is_for_running,
         )  # fmt: skip
 
