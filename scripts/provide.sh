@@ -85,3 +85,9 @@ need_build_packages() {
 need_test_packages() {
   need_packages clang-22 libclang-22-dev libomp-22-dev make git
 }
+
+# What tools/windows cannot download by itself.
+need_windows_toolchain() {
+  need_packages wine wine64 clang-22 lld-22 llvm-22 python3 python3-pip python3-dev \
+    python3-setuptools
+}

@@ -1,4 +1,3 @@
-# The toolchains whose programs run under Wine are tested from tests/windows/test-dropin.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
@@ -14,6 +13,8 @@ endfunction()
 
 cuport_add_cases_test(DriverNoticesEveryMismatch test_run.py)
 cuport_add_cases_test(WorkOnLinuxBeforeAndAfterTheirCure run.py --toolchain g++)
+cuport_add_cases_test(TurnFromRedToGreenUnderWine run.py --toolchain clang-cl)
+set_tests_properties(Cases.TurnFromRedToGreenUnderWine PROPERTIES LABELS matrix)
 
 if(CUPORT_WITH_CUDA AND CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
   cuport_add_cases_test(TurnFromRedToGreenWithNvcc run.py --toolchain nvcc)

@@ -18,7 +18,7 @@ import toolchains
 from toolchains import Toolchain
 
 HERE = Path(__file__).resolve().parent
-TOOLCHAINS = ("g++", "nvcc", "windows-nvcc", "clang-cl", "mingw", "msvc")
+TOOLCHAINS = ("g++", "nvcc", "windows-nvcc", "clang-cl", "msvc")
 SETTINGS = ("cure", "standard", "nvcc-flags", "parts", "needs", "ptx", "reported", "host-only")
 COMPARISONS = {"<": operator.lt, "==": operator.eq, ">=": operator.ge}
 EXPECTATION = re.compile(r"works|unsure|fails(?: if (?P<condition>[^:]+))?: (?P<pattern>.+)")
@@ -111,14 +111,14 @@ def check(case: configparser.SectionProxy, toolchain: Toolchain, folder: Path) -
 
 def choose(name: str, msvc: str, cuda: str) -> Toolchain:
     if name == "g++":
-        return toolchains.Gcc(name, ["g++"])
+        return toolchains.Gcc()
     if name == "nvcc":
         return toolchains.Nvcc()
     if name == "windows-nvcc":
         return toolchains.WindowsNvcc(parse_version(msvc), parse_version(cuda))
     if name == "clang-cl":
         return toolchains.ClangCl()
-    return toolchains.mingw() if name == "mingw" else toolchains.Msvc()
+    return toolchains.Msvc()
 
 
 def main() -> int:

@@ -133,12 +133,10 @@ class ClangCl(Toolchain):
 
 
 class Gcc(Toolchain):
-    """The host side, with GCC for Linux or with MinGW under Wine."""
+    """The host side, on Linux."""
 
-    def __init__(self, name: str, compiler: Sequence[str], runner: Sequence[str] = ()) -> None:
-        super().__init__(name)
-        self.compiler = compiler
-        self.runner = runner
+    def __init__(self) -> None:
+        super().__init__("g++")
 
     def attempt(self, build: Build) -> None:
         host_sides = []
@@ -148,18 +146,8 @@ class Gcc(Toolchain):
             host_sides[-1].write_text(text.replace("run_windows_has_no_gpu", "__builtin_trap"))
         flags = (f"-std=c++{build.standard}", *HEADERS, "-include", str(HOST_SIDE))
         dropin = build.if_dropin(SHADOWS, "-include", FORCED)
-        build.run(*self.compiler, *flags, *dropin, *host_sides, "-o", "case.exe")
-        build.run(*self.runner, build.folder / "case.exe")
-
-
-def mingw() -> Gcc:
-    """Where scripts/test-wine has installed it."""
-    if "CUPORT_TOOLS" not in os.environ:
-        raise OSError("CUPORT_TOOLS is not set; run scripts/test-wine")
-    tools = os.environ["CUPORT_TOOLS"]
-    launcher = str(ROOT / "tests/windows/wine/wine")
-    wine = ("env", f"WINEPREFIX={tools}/mingw-wine-prefix", "WINEDEBUG=-all", launcher)
-    return Gcc("mingw", (f"{tools}/mingw/bin/x86_64-w64-mingw32-g++", "-static"), wine)
+        build.run("g++", *flags, *dropin, *host_sides, "-o", "case.exe")
+        build.run(build.folder / "case.exe")
 
 
 class Msvc(Toolchain):

@@ -34,6 +34,5 @@ if(CUPORT_WITH_CUDA AND CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA"
     PROPERTIES LABELS matrix FIXTURES_SETUP dropin_ptx)
   cuport_add_compile_test(Dropin.EveryValueIsRightOnTheGpu test_values.py
     PROPERTIES LABELS matrix FIXTURES_REQUIRED dropin_ptx ${may_skip})
+  cuport_add_compile_test(Dropin.StandInsWorkUnderWine test_under_wine.py PROPERTIES LABELS matrix)
 endif()
-
-cuport_add_subdirectories()

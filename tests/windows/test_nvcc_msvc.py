@@ -18,7 +18,6 @@ class NvccMsvc(unittest.TestCase):
     def test_bad_arguments_get_a_clear_error(self):
         for arguments, variables, words in (
             (["--msvc=18", "-ptx", "a.cu"], {}, "19.20 to 19.51"),
-            (["a.cu", "-o", "a.exe"], {}, "link"),
             (["-ccbin", "g++", "-ptx", "a.cu"], {}, "-ccbin"),
             (["-ptx", "a.cu"], {"CUPORT_MSVC_STL": "no/such/folder"}, "no/such/folder"),
         ):

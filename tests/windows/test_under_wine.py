@@ -1,4 +1,4 @@
-"""run-windows itself, and the drop-in's stand-ins on Microsoft's C runtime. Run by test-wine."""
+"""run-windows itself, and the drop-in's stand-ins on Microsoft's C runtime."""
 
 import subprocess
 import tempfile

@@ -1,7 +1,6 @@
 """Compiles one file for run-windows: compile.py [--dropin] [--clang] OBJECT SOURCE [OPTION...]
 
-The headers, the preprocessor and the verdict are those of `cuport windows cl`. That command makes
-no code worth running, so clang-cl then compiles the same text with the options as they were given.
+It is `cuport windows cl` with the kernel launches taken out. With --clang the source sees clang-cl.
 """
 
 from __future__ import annotations
@@ -11,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from cuport_windows.cl import driver, macros, strictness
+from cuport_windows.cl import driver, macros
 from cuport_windows.cl.options import Options
 from cuport_windows.messages import Failure
 from cuport_windows.toolchain import cuda, dropin
@@ -20,10 +19,9 @@ from cuport_windows.toolchain.toolchain import Choices, Toolchain, missing_heade
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 
-# Stack cookies and the guards of local statics need Visual Studio's libraries.
 CLANG_CL = (
     "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "-fms-compatibility-version=19.44",
-    "-nologo", "-X", "-Zl", "-GS-", "-Zc:threadSafeInit-", "-Wno-unused-command-line-argument",
+    "-nologo", "-X", "-Wno-unused-command-line-argument",
 )  # fmt: skip
 # In preprocessed text, clang cannot tell which parentheses and comparisons came from macros.
 FOR_PREPROCESSED_TEXT = ("-Wno-parentheses-equality", "-Wno-gnu-line-marker")
@@ -38,8 +36,7 @@ def preprocess(
     headers = [f"-external:I{folder}" for folder in setup.system_folders]
     command = [setup.clang, *CLANG_CL, f"-FI{HERE / 'as_clang.h'}", *words, *headers]
     command += ["-external:W0", "-E", "--", source]
-    done = subprocess.run(command, capture_output=True, check=False)
-    return driver.Outcome(done.returncode == 0, done.stdout, done.stderr)
+    return driver.run_program(command, ".")
 
 
 def without_launches(text: bytes) -> bytes:
@@ -55,17 +52,14 @@ def compile_file(source: str, destination: str, words: list[str], as_clang: bool
         setup = toolchain.cl_setup(folders)
         outcome = preprocess(setup, words, source, as_clang)
     text = without_launches(outcome.output)
-    if outcome.succeeded and not as_clang:
-        outcome = driver.compile_text(setup, Options(words, "."), source, text, ".", "")
-    if not outcome.succeeded:
-        sys.stderr.buffer.write(outcome.diagnostics)
-        return False
-    # clang lets nobody define one of its own builtins, as the drop-in does for cl.exe.
-    renamed = [] if as_clang else strictness.builtin_flags(text)
-    kept = [word for word in words if not word.startswith(("-D", "-FI"))]
-    command = [setup.clang, *CLANG_CL, *kept, *FOR_PREPROCESSED_TEXT, *renamed]
-    done = subprocess.run([*command, "-c", f"-Fo{destination}", "-"], input=text, check=False)
-    return done.returncode == 0
+    if outcome.succeeded and as_clang:
+        kept = [word for word in words if not word.startswith(("-D", "-FI"))]
+        command = [setup.clang, *CLANG_CL, *kept, *FOR_PREPROCESSED_TEXT, "-c", f"-Fo{destination}"]
+        outcome = driver.run_program([*command, "-"], ".", text)
+    elif outcome.succeeded:
+        outcome = driver.compile_text(setup, Options(words, "."), source, text, ".", destination)
+    sys.stderr.buffer.write(outcome.diagnostics)
+    return outcome.succeeded
 
 
 def main() -> int:
