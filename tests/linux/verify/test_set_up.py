@@ -71,7 +71,7 @@ class SetUp(ProjectTest):
             "CUPORT_WINDOWS_CACHE": str(self.folder / "cache"),
             "CUPORT_DEBS": str(self.folder),
         }
-        self.assertIn("lacks libc++-14-dev", self.failure("windows", "setup", **empty))
+        self.assertIn("lacks libc++-16-dev", self.failure("windows", "setup", **empty))
         message = self.failure("windows", "setup", "--cuda=99.1", PIP_NO_INDEX="1")
         self.assertIn("downloading cuda-toolkit==99.1.* with pip failed", message)
 

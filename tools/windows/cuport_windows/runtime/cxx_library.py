@@ -17,16 +17,15 @@ from ..toolchain.respelling import Recipe, hidden
 
 _OWN_SOURCES = headers.OWN.parent / "runtime" / "cxx"
 
-_RELEASE = "llvm-toolchain-14_14.0.6"
-_TARBALL, _SIZE = f"{_RELEASE}.orig.tar.xz", "130 MB"
-_SHA256 = "d9bce5f42381d781e273c724db1ab0acd66259bf2782b79891664dbf1953d22c"
+_RELEASE = "llvm-toolchain-16_16.0.6"
+_TARBALL, _SIZE = f"{_RELEASE}.orig.tar.xz", "136 MB"
+_SHA256 = "5ab98480d3bc9f1896de1a1afafb46c318a9baa02bf21a4f6830c644d06c1cc0"
 
-# These serve other systems, the debug mode or programs built on older versions, or they only
-# instantiate templates ahead of time, or the start-up code or runtime/cxx takes their place.
+# These serve other systems, the debug mode or programs built on older versions, or the start-up
+# code or runtime/cxx takes their place.
 _LEFT_OUT = """
-    support/ibm/* support/solaris/* filesystem/int128_builtins.cpp debug.cpp format.cpp
-    legacy_pointer_safety.cpp algorithm.cpp ios.instantiations.cpp vector.cpp typeinfo.cpp
-    atomic.cpp"""
+    support/ibm/* support/solaris/* filesystem/int128_builtins.cpp experimental/* debug.cpp legacy_*
+    vector.cpp typeinfo.cpp atomic.cpp"""
 
 # The source defines each standard stream as an array of bytes, and gives it the decorated name of
 # the stream only for clang.
@@ -49,7 +48,25 @@ _RECIPE = Recipe(
         ("new.cpp", hidden("nothrow")),
         ("mutex.cpp", hidden("__call_once")),
     ],
-    replacements=_STREAM_NAMES,
+    replacements=[
+        *_STREAM_NAMES,
+        # The library's own errors are values of errno, and runtime/cxx has the system's category.
+        ("system_error.cpp", "error_code(ev, system_category())", "ev, generic_category()"),
+        ("system_error.cpp", "\nsystem_category()", "\n__cuport_system_category()"),
+        # A facet gets its number when it is first used. If each DLL starts with the classic locale,
+        # all agree on the standard facets' numbers, and one can write to another's stream.
+        (
+            "locale.cpp",
+            "_LIBCPP_POP_MACROS",
+            "static const std::locale& __cuport_numbered_facets = std::locale::classic();",
+        ),
+        # Rounded down, a wait would end early and not report that its time is up.
+        (
+            "support/win32/thread_win32.cpp",
+            "duration_cast<milliseconds>",
+            "chrono::ceil<milliseconds>",
+        ),
+    ],
 )
 
 _FLAGS = [
@@ -119,7 +136,7 @@ def _compile(setup: driver.Setup, source: Path, destination: Path) -> None:
 
 def _build(setup: driver.Setup, library: Path) -> None:
     original = _libcxx_sources()
-    say("building the C++ library, which takes some seconds and is done once")
+    say("building the C++ library, which takes about half a minute and is done once")
     work = library.parent / "work"
     _RECIPE.copy(original, work)
     # The largest go first, so that no core is left with one of them at the end.

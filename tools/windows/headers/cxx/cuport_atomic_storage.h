@@ -30,6 +30,16 @@ struct __cxx_atomic_base_impl {
   alignas(sizeof(_Tp)) _Tp __value;
 };
 
+struct __cuport_spin_lock {
+  void __lock() volatile {
+    while (__cuport_word<sizeof(size_t)>::__or(&__version, 1) % 2 != 0) _mm_pause();
+  }
+  void __unlock() volatile { std::__cuport_atomic_add_fetch(&__version, 1, 0); }
+
+  // It counts the holders, and is odd while there is one.
+  size_t __version = 0;
+};
+
 // Other sizes have a sequence lock. It lies in the object, so that all DLLs take the same lock, and
 // it comes first, because a waiting thread watches the object's first word.
 template <class _Tp>
@@ -39,39 +49,35 @@ struct __cxx_atomic_base_impl<_Tp, false> {
 
   _Tp __load() const volatile {
     for (;; _mm_pause()) {
-      const size_t __before = std::__cuport_atomic_load_n(&__version);
+      const size_t __before = std::__cuport_atomic_load_n(&__guard.__version);
       const _Tp __copy = std::__cuport_from_bytes<_Tp>(__place());
       _ReadWriteBarrier();
-      if (__before % 2 == 0 && __before == std::__cuport_atomic_load_n(&__version)) return __copy;
+      if (__before % 2 == 0 && __before == std::__cuport_atomic_load_n(&__guard.__version))
+        return __copy;
     }
   }
   void __store(const _Tp& __wanted, int) volatile { __exchange(__wanted); }
   _Tp __exchange(const _Tp& __wanted) volatile {
-    __lock();
+    __guard.__lock();
     const _Tp __old = std::__cuport_from_bytes<_Tp>(__place());
     ::memcpy(__place(), std::__cuport_bytes_of(__wanted), sizeof(_Tp));
-    __unlock();
+    __guard.__unlock();
     return __old;
   }
   bool __compare_exchange(_Tp* __expected, const _Tp& __wanted) volatile {
-    __lock();
+    __guard.__lock();
     const bool __is_equal = ::memcmp(__place(), __expected, sizeof(_Tp)) == 0;
     if (__is_equal) {
       ::memcpy(__place(), std::__cuport_bytes_of(__wanted), sizeof(_Tp));
     } else {
       ::memcpy(__expected, __place(), sizeof(_Tp));
     }
-    __unlock();
+    __guard.__unlock();
     return __is_equal;
   }
   void* __place() const volatile { return std::__cuport_bytes_of(__value); }
-  void __lock() volatile {
-    while (__cuport_word<sizeof(size_t)>::__or(&__version, 1) % 2 != 0) _mm_pause();
-  }
-  void __unlock() volatile { std::__cuport_atomic_add_fetch(&__version, 1, 0); }
 
-  // It is odd while a thread writes.
-  size_t __version = 0;
+  __cuport_spin_lock __guard;
   _Tp __value;
 };
 

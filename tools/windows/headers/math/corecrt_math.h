@@ -12,7 +12,13 @@ typedef double double_t;
 #else
 #define INFINITY ((float)(1e+300 * 1e+300))
 #endif
+// For cl.exe the product is a negative NaN, and so Microsoft's NAN is positive. For clang it is
+// not.
+#ifdef __CUDA_ARCH__
 #define NAN (-(float)((float)(1e+300 * 1e+300) * 0.0F))
+#else
+#define NAN (__builtin_nanf(""))
+#endif
 #define HUGE_VAL ((double)INFINITY)
 #define HUGE_VALF ((float)INFINITY)
 #define HUGE_VALL ((long double)INFINITY)

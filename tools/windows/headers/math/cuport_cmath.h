@@ -174,35 +174,46 @@ using ::isnormal;
 using ::isunordered;
 using ::signbit;
 
-// The rest is host-only, and its bodies do not matter.
-#define _MODEL_TERNARY(name)                                                                      \
-  float name(float, float, float);                                                                \
-  double name(double, double, double);                                                            \
-  long double name(long double, long double, long double);                                        \
-  template <                                                                                      \
-      class _Ta, class _Tb, class _Tc,                                                            \
-      enable_if_t<is_arithmetic_v<_Ta> && is_arithmetic_v<_Tb> && is_arithmetic_v<_Tc>, int> = 0> \
-  _Common_float_type_t<_Ta, _Common_float_type_t<_Tb, _Tc>> name(_Ta, _Tb, _Tc);
+// The special functions are host-only. They are not defined, so a call fails to link by its name.
 #define _MODEL_SPECIAL(name, ...) \
   double name(__VA_ARGS__);       \
   float name##f(__VA_ARGS__);     \
   long double name##l(__VA_ARGS__);
 
+#define _MODEL_TERNARY_OF(Real, name, specifier) \
+  specifier Real name(Real x, Real y, Real z) noexcept { return _Model_##name(x, y, z); }
+#define _MODEL_TERNARY(name, specifier)                                                           \
+  _MODEL_TERNARY_OF(float, name, specifier)                                                       \
+  _MODEL_TERNARY_OF(double, name, specifier)                                                      \
+  _MODEL_TERNARY_OF(long double, name, specifier)                                                 \
+  template <                                                                                      \
+      class _Ta, class _Tb, class _Tc,                                                            \
+      enable_if_t<is_arithmetic_v<_Ta> && is_arithmetic_v<_Tb> && is_arithmetic_v<_Tc>, int> = 0> \
+  specifier _Common_float_type_t<_Ta, _Common_float_type_t<_Tb, _Tc>> name(_Ta x, _Tb y,          \
+                                                                           _Tc z) noexcept {      \
+    return _Model_##name<_Common_float_type_t<_Ta, _Common_float_type_t<_Tb, _Tc>>>(x, y, z);     \
+  }
+
 #if _MSVC_LANG >= 201703L
-_MODEL_TERNARY(hypot)
 _MODEL_SPECIAL_FUNCTIONS(_MODEL_SPECIAL)
-#endif
-#if _MSVC_LANG >= 202002L
-_MODEL_TERNARY(lerp)
+
+template <class _Real>
+_Real _Model_hypot(_Real x, _Real y, _Real z) {
+  return ::hypot(::hypot(x, y), z);
+}
+_MODEL_TERNARY(hypot, inline)
 #endif
 
-// The rest of the stand-in library calls these.
-#define _MODEL_FOR_LIBRARY(name)                \
-  template <class _Tp>                          \
-  bool __libcpp_##name##_or_builtin(_Tp x) {    \
-    return ::name(static_cast<long double>(x)); \
-  }
-_MODEL_FOR_LIBRARY(isfinite)
-_MODEL_FOR_LIBRARY(isinf)
-_MODEL_FOR_LIBRARY(isnan)
+#if _MSVC_LANG >= 202002L
+// The result is exact at both ends, and monotonic in t.
+template <class _Real>
+constexpr _Real _Model_lerp(_Real from, _Real to, _Real t) {
+  const bool spans_zero = (from <= 0 && to >= 0) || (from >= 0 && to <= 0);
+  if (spans_zero) return t * to + (1 - t) * from;
+  const _Real guess = from + t * (to - from);
+  const bool must_be_above = (t > 1) == (to > from);
+  return t == 1 || (must_be_above ? guess < to : guess > to) ? to : guess;
+}
+_MODEL_TERNARY(lerp, constexpr)
+#endif
 }  // namespace std
