@@ -1,27 +1,50 @@
-# Lets `cuport verify` configure a project as on Windows with MSVC. Nothing is built with it.
-# CUPORT_PRETENCE is the folder that verify/builds/pretence.py makes.
+# Builds for 64-bit Windows with MSVC's options, and runs the programs under Wine.
+# The variable CUPORT_KIT of the environment names the folder that build/kit.py makes.
+if(NOT EXISTS "$ENV{CUPORT_KIT}/kit.cmake")
+  message(FATAL_ERROR "This toolchain file works only under `cuport build` and `cuport test`.")
+endif()
+set(CUPORT_KIT "$ENV{CUPORT_KIT}")
+include("${CUPORT_KIT}/kit.cmake")
+
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_VERSION 10.0)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
-set(CMAKE_CROSSCOMPILING FALSE)
-set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CUPORT_PRETENCE CUPORT_CUDA_RELEASE CUPORT_LINKER)
 
-set(CMAKE_C_COMPILER "${CUPORT_PRETENCE}/bin/cl")
-set(CMAKE_CXX_COMPILER "${CUPORT_PRETENCE}/bin/cl")
-set(CMAKE_CUDA_COMPILER "${CUPORT_PRETENCE}/bin/nvcc")
-set(CUDAToolkit_ROOT "${CUPORT_PRETENCE}")
-set(CUDA_TOOLKIT_ROOT_DIR "${CUPORT_PRETENCE}")
-set(CMAKE_RC_COMPILER true)
-set(CMAKE_MT true)
+set(CMAKE_C_COMPILER "${CUPORT_KIT}/bin/cl")
+set(CMAKE_CXX_COMPILER "${CUPORT_KIT}/bin/cl")
+set(CMAKE_CUDA_COMPILER "${CUPORT_KIT}/bin/nvcc")
+set(CMAKE_RC_COMPILER "${CUPORT_KIT}/bin/rc")
+set(CMAKE_LINKER "${CUPORT_KIT}/bin/link" CACHE FILEPATH "")
+set(CMAKE_AR "${CUPORT_KIT}/bin/lib" CACHE FILEPATH "")
+set(CMAKE_NM "${CUPORT_LLVM}/llvm-nm" CACHE FILEPATH "")
+set(CMAKE_CROSSCOMPILING_EMULATOR "${CUPORT_KIT}/bin/cuport-run")
+set(CUDAToolkit_ROOT "${CUPORT_KIT}")
+set(CUDA_TOOLKIT_ROOT_DIR "${CUPORT_KIT}" CACHE PATH "")
+set(CUDA_TOOLKIT_TARGET_DIR "${CUPORT_KIT}" CACHE PATH "")
 
-# There are no libraries to link with, so a trial is only compiled and archived.
-set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-set(CMAKE_LINKER "${CUPORT_LINKER}")
-set(CMAKE_USER_MAKE_RULES_OVERRIDE "${CMAKE_CURRENT_LIST_DIR}/rules.cmake")
+# CMake refuses `native` on a machine without a GPU. With --arch, nvcc replaces this value anyway.
+if(CUPORT_ARCHITECTURE)
+  set(CMAKE_CUDA_ARCHITECTURES_NATIVE 75-real)
+endif()
 
-# CMake's own test of nvcc links a program. The two modules in this folder take its place.
+# Nothing here can embed a manifest in a program that has been linked.
+set(CMAKE_MT true CACHE FILEPATH "")
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT /MANIFEST:NO)
+endforeach()
+
+# A search, even in a folder that the project names, finds nothing of Linux's: only the kit, the
+# prefixes that the user has given, and the project with its build folder.
+set(roots ${CUPORT_PREFIXES} "${CUPORT_KIT}" ${CMAKE_PREFIX_PATH} $ENV{CUPORT_BUILD_WORK})
+list(FILTER roots EXCLUDE REGEX "^/(usr(/local)?/?)?$")
+set(CMAKE_FIND_ROOT_PATH ${roots})
+list(APPEND CMAKE_SYSTEM_PREFIX_PATH / /lib/x86_64-linux-gnu/cmake)
+unset(roots)
+foreach(kind INCLUDE LIBRARY PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_USE_PACKAGE_REGISTRY OFF)
+set(CMAKE_EXPORT_NO_PACKAGE_REGISTRY ON)
+
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
-
-# A library's package for Linux has the same headers, and they are all that is needed.
-list(APPEND CMAKE_PREFIX_PATH /usr/local /usr /usr/lib/x86_64-linux-gnu/cmake)
-set(CMAKE_IGNORE_PATH /usr/include /usr/local/include)

@@ -95,7 +95,22 @@ def _verify(words: list[str]) -> int:
     return command.run(_choices(given), given)
 
 
+def _build(name: str, words: list[str]) -> int:
+    from .build import arguments, command
+
+    parser = arguments.parser_for(name)
+    _add_choices(parser)
+    given = arguments.parse(parser, name, words)
+    return command.run(_choices(given), given)
+
+
 def _run(words: list[str]) -> int:
+    if words[:1] in (["build"], ["test"]):
+        return _build(words[0], words[1:])
+    if words[:1] == ["build-tool"]:
+        from .build.tools import main as tools
+
+        return tools.run(words[1:], _run)
     if words[:1] == ["verify"]:
         return _verify(words[1:])
     for_compiler: list[str] = []

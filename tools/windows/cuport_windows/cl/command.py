@@ -75,11 +75,11 @@ class Cl(NamedTuple):
     def _compile(self, options: Options, source: str) -> driver.Outcome:
         for_nvcc = self.for_nvcc and options.only_preprocesses
         text = driver.preprocess(self.setup, options, source, ".", for_nvcc)
+        included = _included(text.output) if options.has("showIncludes") else b""
         if options.only_preprocesses:
-            return text
+            return text._replace(diagnostics=included + text.diagnostics)
         if not text.succeeded:
             return text._replace(output=b"")
         destination = _object_file(options, source)
         outcome = driver.compile_text(self.setup, options, source, text.output, ".", destination)
-        included = _included(text.output) if options.has("showIncludes") else b""
         return driver.Outcome(outcome.succeeded, included, text.diagnostics + outcome.diagnostics)

@@ -6,15 +6,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..build import options
 from ..cl.options import OptionError, Options
 from ..toolchain import dropin
-from .builds import flags
 from .plan import Plan, Unit
 from .report import BUILD_OPTION, Finding, Place, places_of, shown
 
 # CUDA 13 starts here.
 _OLDEST_ARCHITECTURE = 75
-_ARCHITECTURE_OPTION = r"-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code"
 _FOR_THE_DEVICE_ALONE = re.compile(r"--?(ptx|cubin|fatbin|optix-ir)")
 # nvcc refuses these beside -gencode, and nothing is linked.
 _LINK_TIME_OPTIMISATION = ("-dlto", "--dlink-time-opt", "-lto", "--lto")
@@ -30,18 +29,6 @@ class Additions:
     for_nvcc: Sequence[str]
     for_cl: Sequence[str]
     with_dropin: bool
-
-
-def _taken_out(words: Sequence[str], option: str) -> tuple[list[str], list[str]]:
-    """The words without one of nvcc's options, and that option's values."""
-    rest, values = [], []
-    remaining = iter(words)
-    for word in remaining:
-        if named := re.fullmatch(rf"(?:{option})(?:[= ](.*))?", word):
-            values.append(named[1] or next(remaining, ""))
-        else:
-            rest.append(word)
-    return rest, values
 
 
 def _one_architecture(named: Sequence[str]) -> str:
@@ -86,15 +73,15 @@ def adjusted(unit: Unit, additions: Additions, plan: Plan) -> Unit:
 
     words += additions.for_nvcc
     words = dropin.find().around_nvcc(words) if adds_dropin else words
-    own, for_host = flags.split_host_options(words)
+    own, for_host = options.split_host_options(words)
     own = [word for word in own if word not in _LINK_TIME_OPTIMISATION]
     own = ["-ptx" if _FOR_THE_DEVICE_ALONE.fullmatch(word) else word for word in own]
-    own, architectures = _taken_out(own, _ARCHITECTURE_OPTION)
+    own, architectures = options.taken_out(own, options.ARCHITECTURE)
     own.append(
         _one_architecture([additions.architecture] if additions.architecture else architectures)
     )
-    own, standards = _taken_out(own, "--?std")
+    own, standards = options.taken_out(own, "--?std")
     standards += [additions.standard] if "++" in additions.standard else []
     own += [f"-std={standard}" for standard in standards[-1:]]
-    words = flags.joined_for_nvcc(own, _accepted_by_cl(for_host, unit, plan))
+    words = options.joined_for_nvcc(own, _accepted_by_cl(for_host, unit, plan))
     return replace(unit, words=tuple(words), has_dropin=has_dropin)

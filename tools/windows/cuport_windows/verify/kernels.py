@@ -14,8 +14,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..build import options
 from ..toolchain import cache, headers, programs
-from .builds import flags
 from .plan import Unit
 
 _ENTRY = re.compile(r"\.entry\s+([\w$]+)(.*?)^\}", re.DOTALL | re.MULTILINE)
@@ -52,7 +52,7 @@ def _on_either_system(name: str) -> str:
 
 
 def _linux_ptx(unit: Unit, folders: Sequence[Path], nvcc: str) -> str | None:
-    own, _ = flags.split_host_options(unit.words)
+    own, _ = options.split_host_options(unit.words)
     words = [word for word in own if not _ONLY_FOR_WINDOWS.fullmatch(word) and word != "-dc"]
     for folder in folders:
         if folder == headers.OWN / "python":

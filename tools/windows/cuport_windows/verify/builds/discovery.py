@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...build import options
 from ...messages import Failure
 from ...toolchain.toolchain import Toolchain
 from ..plan import CUDA_SUFFIXES, SOURCE_SUFFIXES, Plan, Unit
 from ..report import shown
-from . import cmake_project, database, flags, setup_script
+from . import cmake_project, database, setup_script
 
 _BUILD_FILES = (database.NAME, cmake_project.NAME, setup_script.NAME)
 # A folder with one of these holds a build's output or an environment, and not the project's code.
@@ -67,10 +68,10 @@ def _loose_plan(root: Path, sources: Sequence[Path], named: Sequence[Path]) -> P
         if str(source) in included and source not in named and not _has(source, _MAIN):
             plan.other_sources.append(source)
         elif source.suffix in CUDA_SUFFIXES:
-            words = flags.joined_for_nvcc(["-std=c++17", *folders], flags.USUAL_ON_WINDOWS)
+            words = options.joined_for_nvcc(["-std=c++17", *folders], options.USUAL_ON_WINDOWS)
             plan.units.append(Unit(source, root, True, tuple(words)))
         else:
-            words = ["/std:c++17", *folders, *flags.USUAL_ON_WINDOWS]
+            words = ["/std:c++17", *folders, *options.USUAL_ON_WINDOWS]
             plan.units.append(Unit(source, root, False, tuple(words)))
     return plan
 

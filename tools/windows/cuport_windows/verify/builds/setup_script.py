@@ -11,12 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ...build import kit, options
 from ...messages import Failure, say
 from ...toolchain import programs, pytorch
 from ...toolchain.toolchain import Toolchain
 from ..plan import CUDA_SUFFIXES, SOURCE_SUFFIXES, Plan, Unit
 from ..report import Gap, Place, shown
-from . import flags, pretence
+from . import flags
 
 NAME = "setup.py"
 
@@ -36,7 +37,7 @@ _STALE = re.compile(
 
 def _extensions(script: Path, toolchain: Toolchain, torch_version: str) -> list[dict[str, Any]]:
     say(f"running {shown(script)} as on Windows, for its flags; --no-build-files does without it")
-    home = str(pretence.provide(toolchain))
+    home = str(kit.provide(toolchain, kit.Wishes()))
     environment = {**os.environ, "CUDA_HOME": home, "CUDA_PATH": home, "FORCE_CUDA": "1"}
     environment["PATH"] = os.pathsep.join([f"{home}/bin", *os.get_exec_path()])
     with tempfile.NamedTemporaryFile() as result:
@@ -57,9 +58,9 @@ def _extensions(script: Path, toolchain: Toolchain, torch_version: str) -> list[
         return extensions
 
 
-def _without_stale_options(options: list[str]) -> list[str]:
+def _without_stale_options(words: list[str]) -> list[str]:
     """cuport's BuildExtension drops what PyTorch 2 and CUDA 13 refuse."""
-    return [word for word in _STALE.sub("", "\n".join(options)).split("\n") if word]
+    return [word for word in _STALE.sub("", "\n".join(words)).split("\n") if word]
 
 
 def _unit_of(source: Path, script: Path, extension: dict[str, Any], standard: str) -> Unit:
@@ -77,16 +78,16 @@ def _unit_of(source: Path, script: Path, extension: dict[str, Any], standard: st
         words += ["-DTORCH_API_INCLUDE_EXTENSION_H", f"-DTORCH_EXTENSION_NAME={module}"]
 
     # cuport's BuildExtension translates GCC's options. PyTorch's hands them to cl.exe as they are.
-    translated = flags.for_cl if extension["has_dropin"] else list
+    translated = options.for_cl if extension["has_dropin"] else list
     if is_cuda:
-        own, for_host = flags.split_host_options(given)
+        own, for_host = options.split_host_options(given)
         own = [f"-std={standard}", *_PYTORCH_GIVES_NVCC.split(), *words, *own]
         own += [] if any("arch" in word for word in given) else [_ARCHITECTURE]
         own += ["-DUSE_CUDA"] if extension["has_dropin"] else []
-        words = flags.joined_for_nvcc(own, [*flags.USUAL_ON_WINDOWS, *translated(for_host)])
+        words = options.joined_for_nvcc(own, [*options.USUAL_ON_WINDOWS, *translated(for_host)])
     else:
         words += [f"/std:{standard}"] if extension["is_for_torch"] else []
-        words += ["/DNDEBUG", *flags.USUAL_ON_WINDOWS, *translated(given)]
+        words += ["/DNDEBUG", *options.USUAL_ON_WINDOWS, *translated(given)]
     unit = flags.unit_of(source, script.parent, "nvcc" if is_cuda else "cl", words, True)
     headers_of = {"python", "torch", "cuda"} if extension["is_for_torch"] else {"python"}
     return replace(

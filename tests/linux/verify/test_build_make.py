@@ -1,0 +1,235 @@
+"""`cuport build` and `cuport test` on Makefiles that were written for Linux."""
+
+import os
+import signal
+import time
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+from building import HELLO, BuildTest, state_of
+from project import CUPORT
+
+LIBRARIES = {
+    "include/factor.h": "#define FACTOR 2\n",
+    "twice.c": '#include "factor.h"\nint twice(int n) { return FACTOR * n; }\n',
+    "named.cpp": '#include <string>\nstd::string named(int n) { return "n"+std::to_string(n); }\n',
+    "src/main.cpp": """\
+        #include <cmath>
+        #include <iostream>
+        #include <nlohmann/json_fwd.hpp>
+        extern "C" int twice(int);
+        std::string named(int);
+        int main(int count, char**) {
+          if constexpr (sizeof(long) == 4) std::cout << named(twice(std::sqrt(9.*count))) << TEXT;
+        }
+        """,
+}
+
+KERNELS = {
+    "scale.cu": "__device__ float scale(float x) { return 2 * x; }\n",
+    "main.cu": """\
+        #include <cstdio>
+        #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 900
+        #error another architecture
+        #endif
+        __device__ float scale(float x);
+        __global__ void kernel(float* x) { *x = scale(*x); }
+        int main() { std::printf("%d %s", int(sizeof(long)), cudaGetErrorName(cudaSuccess)); }
+        """,
+}
+
+
+def is_running(process):
+    stat = Path(f"/proc/{process}/stat")
+    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
+
+
+class Make(BuildTest):
+    def test_builds_libraries_and_a_program_that_its_recipes_run(self):
+        self.folder /= "my $projéct"
+        self.write(LIBRARIES)
+        self.makefile("""
+            CC = /usr/bin/gcc
+            CXX = g++-12
+            CFLAGS = -O2 -fPIC -Wall -Wshadow -std=c99 -I include -I/usr/include -MMD -MP
+            all: bin/app said.txt
+            libtwice.a: twice.o
+            > $(AR) rcs $@ $^ && ranlib $@
+            lib/libnamed.so.1: named.cpp
+            > mkdir -p lib && $(CXX) -shared -Wl,-soname,libnamed.so.1 $< -o $@
+            > ln -sf libnamed.so.1 lib/libnamed.so
+            bin/app: src/main.cpp libtwice.a lib/libnamed.so.1
+            > mkdir -p bin
+            > c++ '-DTEXT=" a b"' $< -L. -ltwice -L lib -lnamed -lm -lpthread -Wl,-rpath,lib -oapp
+            > strip app && cp app bin/
+            said.txt: bin/app
+            > bin/app > $@ && echo overwritten > named.cpp && touch -r twice.c named.cpp
+            check: said.txt
+            > ./app.exe | grep -x "$(WANTED) a b" && grep "$(WANTED)" said.txt
+            -include twice.d
+            """)
+        self.call("cc", "-c", "-Iinclude", "twice.c")
+        before = state_of(self.folder)
+        self.cuport("build", "-o", "../out")
+        self.assertEqual(state_of(self.folder), before)
+        names = {"app.exe", "libnamed.dll", "libnamed.lib", "twice.lib"}
+        self.assertEqual(self.names_in("../out"), names)
+        self.assertEqual(self.output_of("../out/app.exe"), "n6 a b")
+        self.assertNotIn(b"exec", (self.folder / "../out/app.exe").read_bytes()[:64])
+
+        *said, in_the_cache = self.call(CUPORT, "build").stdout.splitlines()
+        self.assertRegex("".join(said), "^make: Nothing to be done for 'all'.$")
+        self.assertEqual(self.names_in(in_the_cache), names)
+
+        self.write({"include/factor.h": "#define FACTOR 3\n"})
+        os.utime(self.folder / "include/factor.h", (1, 1))
+        self.cuport("test", "--", "WANTED=n9")
+        self.cuport("test", "--junit", "../a/r.xml", "--", "WANTED=n6", status=1)
+        report = ElementTree.parse(self.folder / "../a/r.xml")
+        self.assertEqual(report.find("testcase/failure").get("message"), "`make check` failed")
+
+    def test_nvcc_compiles_separably_however_it_is_named(self):
+        self.write({f"project/{name}": text for name, text in KERNELS.items()})
+        self.makefile("""
+            CUDA_PATH ?= /nowhere
+            FLAGS = -gencode arch=compute_52,code=sm_52 -O2 -Xcompiler -fPIC,-Wextra -ccbin g++
+            app: main.cu libscale.a
+            > /usr/local/cuda/bin/nvcc $(FLAGS) -rdc=true $< -o $@ \\
+            > -L. -lscale -L$(CUDA_PATH)/lib64 -lcudart
+            libscale.a: scale.cu
+            > $(CUDA_PATH)/bin/nvcc $(FLAGS) -I/usr/local/cuda/include -MMD -MP -dc $<
+            > grep -q '^scale.o *: *scale.cu' scale.d && ar rcs $@ scale.o
+            """, "project/Makefile")  # fmt: skip
+        self.write({"bin/nvidia-smi": "#!/bin/sh\necho 9.0\n"})
+        (self.folder / "bin/nvidia-smi").chmod(0o755)
+        path = f"{self.folder}/bin:{os.environ['PATH']}"
+        self.cuport("build", "project", "--arch=native", "-o", "out", PATH=path)
+        self.assertEqual(self.names_in("out"), {"app.exe", "cudart64_13.dll", "scale.lib"})
+        self.assertEqual(self.output_of("out/app.exe"), "4 cudaSuccess")
+
+    def test_a_change_of_options_or_of_the_makefile_rebuilds(self):
+        self.write({"top/src/a.c": '#include "../common/main.h"\n'})
+        self.write({"top/common/main.h": "int main(void) { return !(VALUE + _MSC_VER == SUM); }\n"})
+        rules = "a: a.c\n> cc -DVALUE=$(VALUE) -DSUM=1945 a.c -o a\ntest: a\n> ./a"
+        self.makefile(f"VALUE = 1\n{rules}", "top/src/Makefile")
+        (self.folder / "top/src/test").mkdir()
+        self.cuport("test", "top/src", "--msvc=19.44")
+        self.cuport("test", "top/src", "--msvc=19.43", status=1)
+        self.cuport("test", "top/src", "--msvc=19.43", "--make-option=VALUE=2")
+        self.makefile(f"VALUE = 0\n{rules}", "top/src/Makefile")
+        self.cuport("test", "top/src", "--msvc=19.44", status=1)
+
+    def test_names_what_is_missing_and_takes_it_from_a_prefix(self):
+        self.write({"dep/dep.c": "int dep(void) { return 0; }\n"})
+        self.makefile("libdep.so: dep.c\n> cc -shared dep.c -o $@", "dep/Makefile")
+        self.cuport("build", "dep", "-o", "dep/out")
+        self.write({"app/a.c": "#include <dep.h>\nint main(void) { return dep(); }\n"})
+        self.makefile("a: a.c\n> cc $(CURDIR)/a.c -ldep -o a\ntest: a\n> ./a", "app/Makefile")
+        for name in ("include", "lib", "bin"):
+            (self.folder / "prefix" / name).mkdir(parents=True)
+        words = ["test", "app", "--prefix=prefix", "-o", "out"]
+        said = self.cuport(*words, status=1)
+        self.assertRegex(said, r"(?s)needs the header dep\.h for Windows.*--prefix")
+        self.assertIn(f"{self.folder}/app/a.c:1", said)
+        self.write({"prefix/include/dep.h": "int dep(void);\n"})
+        self.assertIn("needs the library dep.lib", self.cuport(*words, status=1))
+        (self.folder / "dep/out/libdep.lib").rename(self.folder / "prefix/lib/dep.lib")
+        self.assertIn("a.exe needs the DLL libdep.dll", self.cuport(*words, status=1))
+        (self.folder / "dep/out/libdep.dll").rename(self.folder / "prefix/bin/libdep.dll")
+        self.cuport(*words)
+        self.assertEqual(self.names_in("out"), {"a.exe", "libdep.dll"})
+
+    def test_the_dropin_supplies_what_windows_lacks(self):
+        self.write({"a.c": "#include <unistd.h>\nint main(void) { return getpid() == 0; }\n"})
+        self.makefile("test: a\n> ./a")
+        self.assertRegex(self.cuport("test", status=1), "Windows has no unistd.h. --dropin")
+        self.cuport("test", "--dropin")
+
+    def test_having_no_tests_or_building_nothing_is_an_error(self):
+        self.write({"a.c": HELLO, "test/data": "", "check.c": HELLO})
+        self.makefile("a: a.c")
+        self.assertIn("has no target `test` or `check`", self.cuport("test", status=2))
+        self.makefile("help:\n> @echo usage\ntest:\n> @echo none yet")
+        self.assertIn("compiled nothing", self.cuport("build", status=1))
+        self.assertIn("ran no program", self.cuport("test", status=2))
+
+    def test_a_linux_compiler_that_slips_through_is_an_error(self):
+        self.write({"a.c": HELLO, "make.sh": "PATH=/usr/bin:/bin cc a.c -o a\n"})
+        self.makefile("a:\n> sh make.sh")
+        self.assertIn(f"made {self.folder}/a for Linux", self.cuport("build", status=1))
+
+
+class Limits(BuildTest):
+    def write_a_build_that_waits(self):
+        """It is half done, and has a daemon, until the file `go` exists."""
+        self.write({"p/a.c": HELLO})
+        self.makefile(f"""
+            a: made.c
+            > cc made.c -o a
+            made.c:
+            > echo half > $@; setsid sleep 600 & echo $$! > {self.folder}/daemon; echo waiting; \\
+            > until test -e {self.folder}/go; do sleep 0.1; done; cp a.c $@
+            test: a
+            > ./a && sleep 600
+            """, "p/Makefile")  # fmt: skip
+
+    def start_until_it_waits(self):
+        process = self.start("build", "p")
+        self.assertIn("waiting\n", process.stdout)
+        return process
+
+    def assert_the_daemon_ends(self):
+        daemon = (self.folder / "daemon").read_text().strip()
+        for _ in range(600):
+            if not is_running(daemon):
+                return
+            time.sleep(0.1)
+        self.fail("the build's child is still running")
+
+    def test_a_hung_build_or_test_ends_with_its_children(self):
+        self.write_a_build_that_waits()
+        said = self.cuport("build", "p", "--timeout=2", status=1)
+        self.assertIn("the build did not end within 2 s", said)
+        self.assert_the_daemon_ends()
+        self.write({"go": ""})
+        said = self.cuport("test", "p", "--test-timeout=1", status=1)
+        self.assertIn("`make test` did not end within 1 s", said)
+
+    def test_a_run_that_was_killed_is_taken_up_by_one_that_waited_for_it(self):
+        self.write_a_build_that_waits()
+        first = self.start_until_it_waits()
+        second = self.start("build", "p", "-o", "out")
+        self.assertIn("waiting for another run", second.stdout.readline())
+        first.send_signal(signal.SIGKILL)
+        self.assertIn("waiting\n", second.stdout)
+        self.write({"go": ""})
+        self.assertEqual(second.wait(), 0)
+        self.assert_the_daemon_ends()
+        self.assertEqual(self.output_of("out/a.exe"), "hello 4")
+
+
+class Usage(BuildTest):
+    def test_says_what_to_do(self):
+        self.write({"py/setup.py": "", "two/a/Makefile": "", "file": "", "c/CMakeLists.txt": ""})
+        for words, message in (
+            (["build", "absent"], "absent does not exist"),
+            (["build", "file"], "is not a build file"),
+            (["build", "py"], "built by Python"),
+            (
+                ["test", "two"],
+                "no CMakeLists.txt and no Makefile. Name one of these: two/a/Makefile",
+            ),
+            (["build", "c", "--make-option=A=1"], "--make-option does not apply"),
+            (["build", "c", "-o", "file/out"], "/file is not a folder"),
+            (["test", "c", "--junit", "py"], "--junit: py is a folder"),
+            (["build", "c", "--prefix", "absent"], "absent is not a folder"),
+            (["build", "c", "-j0"], "not a whole number"),
+            (["build", "c", "--arch=90"], "such as sm_90"),
+        ):
+            with self.subTest(words):
+                self.assertIn(message, self.failure(*words))
+
+
+if __name__ == "__main__":
+    unittest.main()

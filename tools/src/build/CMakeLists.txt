@@ -1,0 +1,1 @@
+cuport_add_command(build command.cpp)

@@ -1,0 +1,44 @@
+"""Reads in a failed build's output what it lacked, and says how to supply that."""
+
+from __future__ import annotations
+
+import re
+
+HOW_TO_SUPPLY = (
+    "Linux's libraries cannot be linked into a Windows program. Get a Windows build, as from "
+    "conda-forge's win-64 (its folder Library) or vcpkg's x64-windows, and give --prefix FOLDER, "
+    "where FOLDER has include/, lib/ and bin/."
+)
+
+_SIGNS = {
+    "package": r"package configuration file provided by\s+\"([^\"]+)\"|Error at .*\n\s*Could NOT "
+    r"find (\S+)|Package '?([^\s']+?)'?,?(?: required by .*)? (?:was )?not found",
+    "header": r"fatal error: '([^']+)' file not found",
+    "library": r"could not open '([^']+)'|but they are set to NOTFOUND\.\n.*\n(\w+)"
+    r"|Could not find (\w+) using the following",
+}
+_OF_POSIX = re.compile(
+    r"(unistd|pthread|dlfcn|dirent|getopt|strings|libgen|alloca|semaphore|poll|termios|sched)\.h"
+    r"|(sys|arpa|netinet|linux)/.*"
+)
+
+
+def advice_for(output: str, has_dropin: bool) -> list[str]:
+    missing = dict.fromkeys(
+        (kind, "".join(filter(None, match.groups())))
+        for kind, sign in _SIGNS.items()
+        for match in re.finditer(sign, output)
+    )
+    posix = [name for kind, name in missing if kind == "header" and _OF_POSIX.fullmatch(name)]
+    others = [f"the {kind} {name}" for kind, name in missing if name not in posix]
+    advice = []
+    if posix:
+        cure = "" if has_dropin else "--dropin supplies the commonest of POSIX's headers; "
+        advice.append(
+            f"Windows has no {', '.join(posix)}. {cure}`cuport check` says what to use instead."
+        )
+    if re.search(r"no\s+GPU\s+was\s+detected", output):
+        advice.append("this machine has no GPU whose architecture to take; give one: --arch=sm_86")
+    if others:
+        advice.append(f"the build needs {', '.join(others)} for Windows. {HOW_TO_SUPPLY}")
+    return advice

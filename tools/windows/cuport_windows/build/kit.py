@@ -1,0 +1,89 @@
+"""A folder that looks, to a build, like an installed CUDA toolkit and Visual Studio's programs.
+
+bin/ has a script for each program, which hands its command line to tools/.
+"""
+
+from __future__ import annotations
+
+import json
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..toolchain import cache
+from ..toolchain.toolchain import PROGRAM, Toolchain
+from . import borrowed
+from .tools import names
+from .tools.settings import Settings
+
+# Builds look for these files. Each is empty: the linker fetches the real one when it is used.
+_LIBRARIES = """
+    cuda cudart cudart_static cudadevrt cublas cublasLt cufft cufftw curand cusolver cusolverMg
+    cusparse cupti nvrtc nvJitLink nvjpeg nvml nppc nppial nppicc nppidei nppif nppig nppim nppist
+    nppisu nppitc npps"""
+# And for these. Each asks for the next header of its name, which the compilers then fetch.
+_HEADERS = """
+    cublas_v2.h cublas.h cublasLt.h cufft.h curand.h curand_kernel.h cusolverDn.h cusparse.h cupti.h
+    nvrtc.h nvJitLink.h nvjpeg.h nvml.h npp.h"""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    takes_gccs_options: bool = False
+    with_dropin: bool = False
+    architecture: str = ""
+    prefixes: tuple[Path, ...] = ()
+
+
+def _write_script(path: Path, text: str) -> None:
+    path.write_text(f"#!/bin/sh\n{text}\n", encoding="utf-8", errors="surrogateescape")
+    path.chmod(0o755)
+
+
+def _cmake_list(*values: str | Path) -> str:
+    return " ".join(f"[==[{value}]==]" for value in values)
+
+
+def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
+    toolkit = toolchain.toolkit
+    settings = Settings(
+        toolchain.choices.as_words(), wishes.takes_gccs_options, wishes.with_dropin,
+        wishes.architecture, [str(each) for each in wishes.prefixes], str(borrowed.provide()),
+        str(toolchain.programs.llvm_folder),
+    )  # fmt: skip
+    tools = [*names.MICROSOFTS, *names.NVIDIAS, *(names.GNUS if wishes.takes_gccs_options else ())]
+    scripts = Path(__file__).with_name("scripts")
+    inputs = [Path(__file__), *sorted(scripts.iterdir())]
+    described = json.dumps([settings, tools, sys.executable, str(PROGRAM), str(toolkit.folder)])
+    final = cache.root() / f"kit-{cache.digest(described, *(each.read_bytes() for each in inputs))}"
+
+    def make(folder: Path) -> None:
+        for name in ("bin", "include", "lib/x64"):
+            (folder / name).mkdir(parents=True)
+        settings.write(folder)
+        for each in (toolkit.folder / "include").iterdir():
+            (folder / "include" / each.name).symlink_to(each)
+        for name in _HEADERS.split():
+            (folder / "include" / name).write_text(f"#include_next <{name}>\n")
+        for name in _LIBRARIES.split():
+            (folder / f"lib/x64/{name}.lib").touch()
+        (folder / "lib/cmake").symlink_to(toolkit.folder / "lib/cmake")
+        (folder / "nvvm").symlink_to(toolkit.folder / "nvvm")
+
+        cuport = [sys.executable, str(PROGRAM)]
+        for name in tools:
+            command = shlex.join([*cuport, names.COMMAND, str(final), name])
+            _write_script(folder / "bin" / name, f'exec {command} "$@"')
+        run = shlex.join([*cuport, "run", *settings.choices])
+        for each in scripts.iterdir():
+            text = each.read_text(encoding="utf-8").replace('"$CUPORT_WINDOWS_RUN"', run)
+            _write_script(folder / "bin" / each.stem, text)
+        (folder / "kit.cmake").write_text(
+            f"set(CUPORT_ARCHITECTURE {wishes.architecture})\n"
+            f"set(CUPORT_LLVM {_cmake_list(settings.llvm_folder)})\n"
+            f"set(CUPORT_PREFIXES {_cmake_list(*settings.prefixes, settings.borrowed)})\n",
+            encoding="utf-8", errors="surrogateescape",
+        )  # fmt: skip
+
+    return cache.provide(final.name, make)

@@ -1,0 +1,97 @@
+"""Builds and tests with GNU make."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..messages import Failure
+from . import junit, request
+from .mirror import Changes
+from .project import is_code, is_makefile
+from .steps import StepFailed, Steps, need
+
+_TEST_TARGETS = ("test", "check")
+_ASKS_FOR_BASH = re.compile(rb"^[\w \t]*\bSHELL\s*[:?]*=.*bash", re.MULTILINE)
+# In make's database, a comment comes before each name that has no rule of its own.
+_HAS_A_RULE = re.compile(r"^(?<!# Not a target:\n)(test|check)::?(?!=)", re.MULTILINE)
+
+
+def _remove_unfinished_targets(work: Path) -> None:
+    """scripts/cuport-shell.sh leaves a note of each recipe that was killed. make would trust it."""
+    for note in work.glob("making-*"):
+        target = Path(os.fsdecode(note.read_bytes()))
+        if target.is_file() and target.parent.resolve().is_relative_to(work):
+            target.unlink()
+        note.unlink()
+
+
+class Make:
+    def __init__(self, steps: Steps, build: request.Build, files: Sequence[str]) -> None:
+        """`files` are the project's, from its root."""
+        need("make")
+        _remove_unfinished_targets(steps.workspace.work)
+        root = steps.workspace.project.root
+        makefiles = (root / name for name in files if is_makefile(os.path.basename(name)))
+        wants_bash = any(
+            os.access(each, os.R_OK) and _ASKS_FOR_BASH.search(each.read_bytes())
+            for each in makefiles
+        )
+        variables = {"CUPORT_BUILD_SHELL": "bash" if wants_bash else "/bin/sh"}
+        self._steps = Steps(steps.workspace, {**steps.environment, **variables}, steps.seconds)
+        self._build = build
+        self._folder = steps.workspace.build_file.parent
+        self._make = [
+            "make", "-f", steps.workspace.build_file.name, "SHELL=cuport-shell",
+            "CUPORT_BUILD_TARGET=$@", "--eval=.DELETE_ON_ERROR:", *build.options,
+        ]  # fmt: skip
+
+    def survives(self, changes: Changes) -> bool:
+        """Whether the last build can go on. make notices neither new flags nor a lost source."""
+        changed = map(os.path.basename, (*changes.added, *changes.edited, *changes.removed))
+        removed = map(os.path.basename, changes.removed)
+        return not any(map(is_makefile, changed)) and not any(map(is_code, removed))
+
+    def build(self) -> None:
+        command = [*self._make, f"-j{self._build.jobs}", *self._build.targets]
+        self._steps.require("the build", command, self._folder)
+
+    def _test_target(self) -> str:
+        # The goal is one that no Makefile has, so that make only reads.
+        goal = "cuport-reads-the-rules"
+        command = [*self._make, "--print-data-base", "--question", f"--eval={goal}:", goal]
+        steps = Steps(self._steps.workspace, {**self._steps.environment, "LC_ALL": "C"}, 0)
+        rules = steps.run(command, self._folder, self._steps.seconds, is_shown=False).output
+        found = set(_HAS_A_RULE.findall(rules))
+        for target in filter(found.__contains__, _TEST_TARGETS):
+            return target
+        raise Failure(
+            f"there are no tests: {self._steps.workspace.project.build_file} has no target "
+            f"{' or '.join(f'`{each}`' for each in _TEST_TARGETS)}"
+        )
+
+    def test(self, tests: request.Tests) -> None:
+        target = self._test_target()
+        has_run = self._steps.workspace.work / "ran"
+        has_run.unlink(missing_ok=True)
+        # A folder named `test` would otherwise pass for the target.
+        command = [*self._make, f"--eval=.PHONY: {target}", f"-j{tests.jobs}", target]
+        start = time.monotonic()
+        status, output = self._steps.run([*command, *tests.arguments], self._folder, tests.seconds)
+        if status == 0 and not has_run.exists():
+            raise Failure(
+                f"there are no tests: `make {target}` ran no program that was built for Windows"
+            )
+        failure = "" if status == 0 else f"`make {target}` failed"
+        if status is None:
+            failure = (
+                f"`make {target}` did not end within {tests.seconds} s, which --test-timeout sets"
+            )
+        junit.write_one_case(
+            tests.junit, f"make {target}", time.monotonic() - start, failure, output
+        )
+        if failure:
+            raise StepFailed(failure, output)

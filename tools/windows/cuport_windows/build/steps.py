@@ -1,0 +1,96 @@
+"""Runs one step of a build within a time limit, and shows its output with the user's paths."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import processes
+from ..messages import Failure
+from .workspace import Workspace
+
+# Enough of the output's end to hold the errors.
+_BYTES_KEPT = 1 << 20
+
+
+class Outcome(NamedTuple):
+    status: int | None
+    """None if the time ran out."""
+    output: str
+
+
+class StepFailed(Exception):
+    """The project's build or test failed, which is no failure of cuport's."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output
+
+
+def need(*programs: str) -> None:
+    """Each is given as the name of Debian's package."""
+    missing = [each for each in programs if not shutil.which(each.removesuffix("-build"))]
+    if missing:
+        raise Failure(
+            f"this project's build needs {' and '.join(missing)}. On Debian or Ubuntu, run:\n"
+            f"  sudo apt-get install {' '.join(missing)}"
+        )
+
+
+@dataclass(frozen=True)
+class Steps:
+    workspace: Workspace
+    environment: Mapping[str, str]
+    seconds: int
+
+    def run(
+        self, command: Sequence[str], folder: Path, seconds: int, is_shown: bool = True
+    ) -> Outcome:
+        kept = bytearray()
+        reading, writing = os.pipe()
+
+        def relay() -> None:
+            with open(reading, "rb") as pipe:
+                for line in pipe:
+                    shown = self.workspace.with_users_paths(line)
+                    kept.extend(shown)
+                    if is_shown:
+                        del kept[:-_BYTES_KEPT]
+                        with suppress(BrokenPipeError):
+                            sys.stdout.buffer.write(shown)
+                            sys.stdout.buffer.flush()
+
+        reader = threading.Thread(target=relay, daemon=True)
+        reader.start()
+        status = None
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                status = processes.run(
+                    command, seconds, cwd=folder, env={**self.environment, "PWD": str(folder)},
+                    stdin=subprocess.DEVNULL, stdout=writing, stderr=writing,
+                )  # fmt: skip
+        finally:
+            os.close(writing)
+        reader.join()
+        return Outcome(status, kept.decode(errors="replace"))
+
+    def require(
+        self, what: str, command: Sequence[str], folder: Path, is_shown: bool = True
+    ) -> str:
+        """`what` is the subject of "... failed"."""
+        status, output = self.run(command, folder, self.seconds, is_shown)
+        if status is None:
+            raise StepFailed(
+                f"{what} did not end within {self.seconds} s; --timeout sets this limit"
+            )
+        if status != 0:
+            raise StepFailed(f"{what} failed" + ("" if is_shown else f":\n{output}"), output)
+        return output

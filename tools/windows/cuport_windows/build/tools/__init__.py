@@ -1,0 +1,1 @@
+"""The compilers, linkers and archivers that a project's build calls, over `cuport windows`."""

@@ -1,0 +1,117 @@
+"""The folder of the cache in which one project is built with one set of options."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..messages import say
+from ..toolchain import cache
+from .mirror import remove
+from .project import Project
+
+RECORD = "copied.json"
+
+_DAYS_KEPT = 14
+_KEPT_FOR_A_PROJECT = 4
+# A link to the project's build file. Its own time is that of the last use.
+_ORIGIN = "origin"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    folder: Path
+    project: Project
+
+    @property
+    def work(self) -> Path:
+        """It holds all that a build from scratch must not find."""
+        return self.folder / "work"
+
+    @property
+    def copy(self) -> Path:
+        """Few Makefiles survive a space or a dollar sign in their folder's name."""
+        name = re.sub(r"[^\w.+-]", "_", self.project.root.name, flags=re.ASCII)
+        return self.work / "copy" / name
+
+    @property
+    def build_file(self) -> Path:
+        return self.copy / self.project.build_file.relative_to(self.project.root)
+
+    @property
+    def output(self) -> Path:
+        return self.folder / "output"
+
+    @property
+    def temporary(self) -> Path:
+        """A program that is killed leaves its temporary files, so each run empties this."""
+        return self.folder / "tmp"
+
+    @property
+    def report(self) -> Path:
+        """The last run's results, as JUnit XML."""
+        return self.folder / "junit.xml"
+
+    def with_users_paths(self, text: bytes) -> bytes:
+        return text.replace(os.fsencode(self.copy), os.fsencode(self.project.root))
+
+
+@contextmanager
+def _held(folder: Path, waits: bool) -> Iterator[bool]:
+    """Says whether this run has the folder to itself. Another run may have just removed it."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            is_locked = True
+        except BlockingIOError:
+            is_locked = waits
+            if waits:
+                say("waiting for another run, which is building this project")
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield is_locked and os.fstat(descriptor).st_nlink > 0
+    finally:
+        os.close(descriptor)
+
+
+def _remove_old_ones(parent: Path) -> None:
+    """Those that have long gone unused, whose project is gone, or that it has too many of."""
+    origins = [folder / _ORIGIN for folder in parent.iterdir() if folder.is_dir()]
+    last_use = {each: each.lstat().st_mtime if each.is_symlink() else 0 for each in origins}
+    seen: Counter[str] = Counter()
+    for origin in sorted(origins, key=last_use.__getitem__, reverse=True):
+        project = os.path.realpath(origin)
+        seen[project] += 1
+        days = (time.time() - last_use[origin]) / (24 * 60 * 60)
+        if days > _DAYS_KEPT or seen[project] > _KEPT_FOR_A_PROJECT or not os.path.exists(project):
+            with _held(origin.parent, waits=False) as is_idle:
+                if is_idle:
+                    # Without its record, a copy that is only half removed is not used again.
+                    (origin.parent / RECORD).unlink(missing_ok=True)
+                    remove(origin.parent)
+
+
+@contextmanager
+def claim(project: Project, options: Sequence[str]) -> Iterator[Workspace]:
+    parent = cache.root().resolve() / "builds"
+    folder = parent / cache.digest(str(project.build_file), str(project.root), *options)
+    while True:
+        with cache.locked("builds"):
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / _ORIGIN).unlink(missing_ok=True)
+            (folder / _ORIGIN).symlink_to(project.build_file)
+            _remove_old_ones(parent)
+        with _held(folder, waits=True) as is_ours:
+            if is_ours:
+                workspace = Workspace(folder, project)
+                remove(workspace.temporary)
+                workspace.temporary.mkdir()
+                yield workspace
+                return
