@@ -65,6 +65,43 @@ jobs:
         if: ${{ !cancelled() && steps.toolchain.outcome == 'success' && matrix.cuda }}
         run: python tests/cases/run.py --toolchain msvc
 
+  built-on-linux:
+    name: Build the tests on Linux, and run them under Wine
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      # CMake fetches fmt and GoogleTest, since those that the action installs are Linux's.
+      - uses: ./.github/actions/check
+        with:
+          command: test
+          options: --arch=sm_75 --cmake-option=-DCUPORT_CUDA=ON
+          output-folder: build/programs
+          junit-file: build/under-wine.xml
+      - uses: actions/upload-artifact@v7
+        with:
+          name: built-on-linux
+          path: |
+            build/programs/*.exe
+            build/programs/*.dll
+          if-no-files-found: error
+
+  run-on-windows:
+    name: Run the programs that Linux built
+    needs: built-on-linux
+    runs-on: windows-2022
+    timeout-minutes: 30
+    env:
+      # The path that was compiled into the test is the Linux runner's.
+      CUPORT_NEAT_DATA: ${{ github.workspace }}/tests/common/neat/data
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v7
+        with:
+          name: built-on-linux
+          path: programs
+      - run: python scripts/run_programs.py programs
+
   python:
     name: The wheel, and a PyTorch extension built with it
     runs-on: windows-2022

@@ -3,10 +3,12 @@ description: Annotates a pull request with what will break on Windows. It runs o
 
 inputs:
   command:
-    description: '"check" reads the sources; "verify" compiles them with NVIDIA''s Windows compiler'
+    description: >-
+      "check" reads the sources; "verify" compiles them with NVIDIA's Windows compiler; "build" runs
+      the project's own build for Windows; "test" also runs its tests under Wine
     default: check
   paths:
-    description: The files and folders to check, one a line
+    description: The files and folders to check, one a line; for build and test, the one project
     default: .
   options:
     description: More options for the command, separated by white space, such as --dropin
@@ -14,8 +16,14 @@ inputs:
   sarif-file:
     description: Where to write the findings as SARIF too
     default: ""
+  output-folder:
+    description: For build and test, where to put the programs and their DLLs
+    default: ""
+  junit-file:
+    description: For test, where to write the results as JUnit XML
+    default: ""
   fail-on-findings:
-    description: Whether a finding fails the step, "true" or "false"
+    description: Whether a finding, or a failed build or test, fails the step, "true" or "false"
     default: "true"
   clang-version:
     description: The clang to install, 19 or later
@@ -23,7 +31,7 @@ inputs:
 
 outputs:
   found:
-    description: '"true" if anything was found, and else "false"'
+    description: '"true" if anything was found or failed, and else "false"'
     value: ${{ steps.check.outputs.found }}
 
 runs:
@@ -42,5 +50,7 @@ runs:
         PATHS: ${{ inputs.paths }}
         OPTIONS: ${{ inputs.options }}
         SARIF_FILE: ${{ inputs.sarif-file }}
+        OUTPUT_FOLDER: ${{ inputs.output-folder }}
+        JUNIT_FILE: ${{ inputs.junit-file }}
         FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
       run: '"$GITHUB_ACTION_PATH/check.sh" "$RUNNER_TEMP/cuport/bin/cuport"'

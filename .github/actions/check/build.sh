@@ -9,10 +9,10 @@ source "$(dirname "$0")/../../../scripts/provide.sh"
 [[ $CLANG_VERSION =~ ^(19|[2-9][0-9])$ ]] || fail "clang-version must be 19 or later"
 case $COMMAND in
   check) need_packages "libclang1-$CLANG_VERSION" "libclang-common-$CLANG_VERSION-dev" ;;
-  verify)
-    need_packages wine wine64 {clang,lld,llvm}-"$CLANG_VERSION" python3 python3-pip python3-dev
+  verify | build | test)
+    need_packages wine wine64 {clang,lld,llvm}-"$CLANG_VERSION" python3 python3-pip python3-dev make
     ;;
-  *) fail "command must be check or verify" ;;
+  *) fail "command must be check, verify, build or test" ;;
 esac
 need_packages g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev
 cmake -S "$cuport_root" -B "$1" -G Ninja --log-level=WARNING -DCUPORT_CUDA=OFF \

@@ -35,9 +35,26 @@ class Action(CommandTest):
         self.assertEqual(log, "[verify][--format][github][--msvc=19.27][--][.]")
         self.assertEqual(outputs, "found=true\n")
 
+    def test_builds_one_project_into_a_folder(self):
+        log, outputs = self.check(0, 0, COMMAND="build", PATHS="-a b\n", OUTPUT_FOLDER="my $out")
+        self.assertEqual((log, outputs), ("[build][./-a b][--output=my $out]", "found=false\n"))
+
+    def test_tests_with_a_report_and_arguments(self):
+        inputs = {"COMMAND": "test", "JUNIT_FILE": "r.xml", "OPTIONS": "--dropin -- -R fast"}
+        log, outputs = self.check(1, 1, **inputs)
+        self.assertEqual(log, "[test][.][--junit=r.xml][--dropin][--][-R][fast]")
+        self.assertEqual(outputs, "found=true\n")
+        self.assertEqual(self.check(1, 0, FAIL_ON_FINDINGS="false", **inputs)[1], "found=true\n")
+        self.assertEqual(self.check(2, 2, FAIL_ON_FINDINGS="false", **inputs)[1], "")
+
+    def test_refuses_inputs_that_are_for_another_command(self):
+        self.assertIn("one path", self.check(0, 2, COMMAND="build", PATHS="a\nb")[0])
+        self.assertIn("no SARIF", self.check(0, 2, COMMAND="test", SARIF_FILE="a.sarif")[0])
+        self.assertIn("build and test", self.check(0, 2, JUNIT_FILE="r.xml")[0])
+
     def test_refuses_an_old_clang_and_an_unknown_command_before_it_installs(self):
         build = [ROOT / ".github/actions/check/build.sh", "folder"]
-        for command, clang, message in (("check", "18", "19 or later"), ("fix", "19", "or verify")):
+        for command, clang, message in (("check", "18", "19 or later"), ("fix", "19", "or test")):
             variables = {"COMMAND": command, "CLANG_VERSION": clang, "HOME": str(self.folder)}
             self.assertIn(message, self.call(*build, status=2, **variables))
 
