@@ -23,6 +23,8 @@ _CLANG_ONLY_MACROS = """
 _HIDDEN_PRAGMA = b"__cuport_pragma"
 # clang drops an unused variable, even the one whose section registers the kernels.
 _REGISTRATION = re.compile(rb'(__declspec\(allocate\("\.CRT\$XC\w"\)\))')
+# NVIDIA's front end drops the keyword from `f.template operator()<T>()`, and clang needs it.
+_TEMPLATE_CALL_OPERATOR = re.compile(rb"(\.|->)(operator\(\)< )")
 # The options that clang-cl takes as they are.
 _FOR_CODE_GENERATION = (
     "GR-?", "J", "arch:(AVX2?|AVX512)", "fp:(fast|precise|strict)", "EHa", "Zp(1|2|4|8|16)?", "Zl",
@@ -33,7 +35,7 @@ _FIRST_WITHOUT_CONTRACTION = 1930
 # nvcc warns of signs, shifts, bit fields, infinity and the like in libc++ and in MinGW's headers.
 _QUIET = b"""
 #pragma nv_diagnostic push
-#pragma nv_diag_suppress 63,68,108,174,177,186,221,375,940,2908"""
+#pragma nv_diag_suppress 63,68,108,174,177,186,221,375,940,1770,2908"""
 # nvcc's front end writes the host's part of a CUDA file under such a name.
 _WRITTEN_BY_NVCC = (".cudafe1.cpp", ".cudafe1.stub.c", ".stub.c", ".reg.c", "link.stub")
 
@@ -166,6 +168,7 @@ def compile_text(
     if source.endswith(_WRITTEN_BY_NVCC):
         # NVIDIA's front end has judged this code, and rewritten it for cl.exe's lenient templates.
         text = _REGISTRATION.sub(rb"\1 __attribute__((used))", text)
+        text = _TEMPLATE_CALL_OPERATOR.sub(rb"\1template \2", text)
         flags += ["-Wno-everything", "-fdelayed-template-parsing"]
     else:
         flags += strictness.keyword_flags(setup.version, is_c)
