@@ -50,10 +50,11 @@ EVERYDAY = {
     "lister.c": '#include <stdio.h>\nint main(void) { puts("Suite.\\n  Case"); }\n',
     "core/CMakeLists.txt": """\
         add_library(core SHARED core.c)
+        target_precompile_headers(core PRIVATE value.h)
         set_target_properties(core PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
         """,
     "core/value.h": "#define VALUE 1\n",
-    "core/core.c": '#include "value.h"\nint value(void) { return VALUE; }\n',
+    "core/core.c": "int value(void) { return VALUE; }\n",
     "app.c": """\
         #include <omp.h>
         #include <stdio.h>
@@ -148,6 +149,8 @@ class CMake(BuildTest):
         self.assertIsNotNone(ElementTree.parse(self.folder / "report.xml").find("*/failure"))
         self.assertIn("the build failed", self.cuport("build", "Makefile", status=1))
 
+        self.write({"CMakeLists.txt": f"{lists}target_link_libraries(a m)\n"})
+        self.assertIn("do not link m.lib on Windows", self.cuport("build", status=1))
         self.write({"CMakeLists.txt": lists})
         self.assertIn("CTest found no tests", self.cuport("test", "-o", "out", status=2))
         hangs = "enable_testing()\nadd_test(NAME hangs COMMAND sleep 600)\n"

@@ -130,8 +130,8 @@ class Copy(CopyTest):
         })  # fmt: skip
         command = "cc -c a.c && cc a.o -o a && ar rc liba.a a.o && mkfifo pipe"
         subprocess.run(command, shell=True, cwd=self.root, check=True)
-        output.fill(self.root / "dist", "owner", {"a.exe": self.root / "a.c"})
-        output.fill(self.root, "owner", {"b.exe": self.root / "a.c"})
+        output.fill(self.root / "dist/windows", "owner", {"a.exe": self.root / "a.c"})
+        output.fill(self.root, "owner", dict.fromkeys(["b.exe", "build/c.exe"], self.root / "a.c"))
         self.update(["*.bin"])
         self.assertEqual(set(contents_of(self.copy)), {"a.c", "build", "build/script.sh", "data"})
         self.assertFalse(self.update(["*.bin"]))

@@ -140,6 +140,17 @@ class Make(BuildTest):
         self.cuport(*words)
         self.assertEqual(self.names_in("out"), {"a.exe", "libdep.dll"})
 
+    def test_programs_of_one_name_keep_their_folders_and_microsofts_tools_are_there(self):
+        self.write({"x/a.c": HELLO, "y/a.c": "int main(void) { return 3; }\n"})
+        self.makefile("""
+            WORKS := $(shell echo 'int n;' | cc -x c -c - -o /dev/null && cc -dumpmachine)
+            test:
+            > $(MAKE) -C x a && cd y && cl /nologo a.c && { ./a.exe; test $$? = 3; }
+            > test $(WORKS) = x86_64-pc-windows-msvc && cc -MM x/a.c | grep '^a.o: x/a.c'
+            """)
+        self.cuport("test", "-o", "out")
+        self.assertEqual(self.names_in("out"), {"x/a.exe", "y/a.exe"})
+
     def test_the_dropin_supplies_what_windows_lacks(self):
         self.write({"a.c": "#include <unistd.h>\nint main(void) { return getpid() == 0; }\n"})
         self.makefile("test: a\n> ./a")

@@ -19,7 +19,7 @@ class CMake:
         variables = {"CMAKE_TOOLCHAIN_FILE": _TOOLCHAIN_FILE, "CMAKE_GENERATOR": "Ninja"}
         self._steps = Steps(steps.workspace, {**steps.environment, **variables}, steps.seconds)
         self._build = build
-        self._folder = steps.workspace.work / "build"
+        self._folder = steps.workspace.build
         self._is_configured = steps.workspace.work / "configured"
 
     def survives(self, changes: Changes) -> bool:
@@ -42,7 +42,7 @@ class CMake:
         self._folder.mkdir(exist_ok=True)
         source = self._steps.workspace.build_file.parent
         command = [
-            "cmake", "-S", str(source), "-B", ".", "-Wno-dev", "--no-warn-unused-cli",
+            "cmake", "-S", str(source), "-B", ".", "-Wno-dev",
             "-DCMAKE_BUILD_TYPE=Release", *self._build.options,
         ]  # fmt: skip
         self._steps.require("CMake", command, self._folder)

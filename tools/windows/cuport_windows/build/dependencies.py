@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from . import options
+
 HOW_TO_SUPPLY = (
     "Linux's libraries cannot be linked into a Windows program. Get a Windows build, as from "
     "conda-forge's win-64 (its folder Library) or vcpkg's x64-windows, and give --prefix FOLDER, "
@@ -30,13 +32,17 @@ def advice_for(output: str, has_dropin: bool) -> list[str]:
         for match in re.finditer(sign, output)
     )
     posix = [name for kind, name in missing if kind == "header" and _OF_POSIX.fullmatch(name)]
-    others = [f"the {kind} {name}" for kind, name in missing if name not in posix]
+    libraries = [name for kind, name in missing if kind == "library"]
+    built_in = [n for n in libraries if not options.translated("library", [n.removesuffix(".lib")])]
+    others = [f"the {kind} {name}" for kind, name in missing if name not in posix + built_in]
     advice = []
     if posix:
         cure = "" if has_dropin else "--dropin supplies the commonest of POSIX's headers; "
         advice.append(
             f"Windows has no {', '.join(posix)}. {cure}`cuport check` says what to use instead."
         )
+    if built_in:
+        advice.append(f"do not link {', '.join(built_in)} on Windows, which has no such library")
     if re.search(r"no\s+GPU\s+was\s+detected", output):
         advice.append("this machine has no GPU whose architecture to take; give one: --arch=sm_86")
     if others:

@@ -42,6 +42,8 @@ def for_build(workspace: Workspace, kit: Path) -> dict[str, str]:
         "GIT_CEILING_DIRECTORIES": str(workspace.work),
         "CUPORT_DLL_PATH": os.pathsep.join([*dlls, os.environ.get("CUPORT_DLL_PATH", "")]),
         "TMPDIR": str(workspace.temporary),
+        # ccache cannot tell that the compiler behind one of the kit's scripts has changed.
+        "CCACHE_DISABLE": "1",
         "CUPORT_KIT": str(kit),
         "CUPORT_BUILD_PATH": os.pathsep.join(os.get_exec_path()),
         windows.WORK: str(workspace.work),

@@ -6,8 +6,11 @@ bin/ has a script for each program, which hands its command line to tools/.
 from __future__ import annotations
 
 import json
+import os
 import shlex
+import shutil
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +19,8 @@ from ..toolchain.toolchain import PROGRAM, Toolchain
 from . import borrowed
 from .tools import names
 from .tools.settings import Settings
+
+_SECONDS_KEPT = 30 * 24 * 60 * 60
 
 # Builds look for these files. Each is empty: the linker fetches the real one when it is used.
 _LIBRARIES = """
@@ -43,6 +48,14 @@ def _write_script(path: Path, text: str) -> None:
 
 def _cmake_list(*values: str | Path) -> str:
     return " ".join(f"[==[{value}]==]" for value in values)
+
+
+def _remove_old_ones() -> None:
+    with cache.locked("kits"):
+        for each in cache.root().glob("kit-" + "?" * len(cache.digest())):
+            if time.time() - each.stat().st_mtime > _SECONDS_KEPT:
+                # Under this name, what an interruption leaves is not taken for a kit.
+                shutil.rmtree(each.rename(each.with_suffix(f".partial-{os.getpid()}")))
 
 
 def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
@@ -86,4 +99,6 @@ def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
             encoding="utf-8", errors="surrogateescape",
         )  # fmt: skip
 
-    return cache.provide(final.name, make)
+    os.utime(cache.provide(final.name, make))
+    _remove_old_ones()
+    return final

@@ -49,12 +49,15 @@ class _Lister:
         self._root = root
         self._excluded = [pattern.rstrip("/") for pattern in excluded]
         self._cache = str(cache.root().resolve())
+        self._outputs: set[str] = set()
+        """The files that cuport has put into the project, and the folders above them."""
         self.entries: dict[str, Entry] = {}
 
     def add_children(self, name: str, folder: str, above: tuple[str, ...]) -> None:
         children = set(os.listdir(folder))
         if output.RECORD in children:
-            children -= {output.RECORD, *output.names_in(Path(folder))}
+            for file in output.files_in(Path(folder)):
+                self._outputs.update(map(str, (file, *file.parents)))
         for child in sorted(children.difference(_NEVER_SOURCES)):
             below = f"{name}/{child}" if name else child
             if not any(
@@ -68,11 +71,13 @@ class _Lister:
             status = os.lstat(path)
             if stat.S_ISLNK(status.st_mode):
                 self._add_link(name, Path(os.path.realpath(path)), above)
-            elif stat.S_ISREG(status.st_mode):
+            elif stat.S_ISREG(status.st_mode) and path not in self._outputs:
                 self.entries[name] = Entry(FILE, path, signature_of(status))
             elif stat.S_ISDIR(status.st_mode) and self._holds_sources(path):
                 self.entries[name] = Entry(FOLDER, "")
                 self.add_children(name, path, above)
+                if path in self._outputs and next(reversed(self.entries)) == name:
+                    del self.entries[name]
         except (FileNotFoundError, PermissionError):
             pass
 
@@ -86,11 +91,6 @@ class _Lister:
 
     def _holds_sources(self, folder: str) -> bool:
         children = set(os.listdir(folder))
-        if output.RECORD in children and children <= {
-            output.RECORD,
-            *output.names_in(Path(folder)),
-        }:
-            return False
         is_a_build = "CMakeCache.txt" in children and CMAKE_LISTS not in children
         return (
             not is_a_build and children.isdisjoint(_MARKS_AN_ENVIRONMENT) and folder != self._cache

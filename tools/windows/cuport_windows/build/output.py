@@ -41,9 +41,9 @@ def _write(folder: Path, record: _Record) -> None:
     partial.replace(folder / RECORD)
 
 
-def names_in(folder: Path) -> set[str]:
-    """The children of an output folder that cuport put there."""
-    return {Path(name).parts[0] for files in _read(folder).values() for name in files}
+def files_in(folder: Path) -> list[Path]:
+    """Those that cuport has put in an output folder."""
+    return [folder / name for files in ([RECORD], *_read(folder).values()) for name in files]
 
 
 def _state_of(path: Path) -> str:

@@ -55,18 +55,19 @@ def _windows_name(path: Path, kind: Kind) -> str:
 def find(workspace: Workspace, untouched: Collection[str]) -> dict[str, Path]:
     """By their paths in the output folder. Only files of the same name keep their folders."""
     kinds = {path: kind_of(path) for path in _made_by_the_build(workspace, untouched)}
+    names = {path: name for path, kind in kinds.items() if (name := _windows_name(path, kind))}
     linuxs = [path for path, kind in kinds.items() if kind is Kind.LINUX]
-    if linuxs and not workspace.project.uses_cmake:
+    # A CMake project may build a generator for this machine on purpose.
+    if linuxs and not (workspace.project.uses_cmake and names):
         shown = os.fsdecode(workspace.with_users_paths(bytes(linuxs[0])))
         raise StepFailed(
             f"the build made {shown} for Linux, with a compiler that cuport did not replace. "
-            "Have it call gcc, g++ or nvcc from the PATH."
+            "Have it take the compilers that the PATH and CMake offer."
         )
-    names = {path: name for path, kind in kinds.items() if (name := _windows_name(path, kind))}
     counts = Counter(name.lower() for name in names.values())
     products = {}
     for path, name in names.items():
-        top = workspace.copy if path.is_relative_to(workspace.copy) else workspace.work
+        top = next(filter(path.is_relative_to, (workspace.copy, workspace.build, workspace.work)))
         place = Path(name) if counts[name.lower()] == 1 else path.with_name(name).relative_to(top)
         products[str(place)] = path
         if kinds[path] in _IMAGES and path.with_suffix(".pdb") in kinds:
@@ -106,6 +107,9 @@ def with_dlls(
                 place = str(user.with_name(dll.name))
                 files[place] = dll.resolve()
                 waiting.append(place)
+                # NVRTC loads this one as it runs.
+                for builtins in dll.parent.glob("nvrtc-builtins*.dll") if "nvrtc" in name else ():
+                    files[str(user.with_name(builtins.name))] = builtins
             elif not (wine.system_folder() / name).exists():
                 raise StepFailed(
                     f"{user} needs the DLL {name}, which was not found. {HOW_TO_SUPPLY}"

@@ -15,7 +15,9 @@ CMAKE_LISTS = "CMakeLists.txt"
 # GNU make tries them in this order.
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _PYTHON_FILES = ("setup.py", "pyproject.toml")
-_MAKEFILE = re.compile(r"(GNUm|[Mm])akefile([._-].*)?|[Mm]ake\.\w+|.*\.(mk|mak|make)")
+_MAKEFILE = re.compile(
+    r"(GNUm|[Mm])akefile([._-].*)?|[Mm]ake\.(inc|config|defs|rules|sys)|.*\.(mk|mak|make)"
+)
 _CODE = re.compile(r".*\.(c|cc|cpp|cxx|c\+\+|C|cu|cuh|h|hh|hpp|hxx|inl|inc)")
 _UPWARDS = re.compile(rb"(?<![.\w])\.\.(?![.\w])(?:/[\w.+-]+)*")
 _INCLUDED_FROM_ABOVE = re.compile(rb'#\s*include\s*"(\.\./[^"\0]+)"')

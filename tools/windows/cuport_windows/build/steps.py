@@ -79,7 +79,7 @@ class Steps:
                 )  # fmt: skip
         finally:
             os.close(writing)
-        reader.join()
+            reader.join()
         return Outcome(status, kept.decode(errors="replace"))
 
     def require(

@@ -46,6 +46,11 @@ class Workspace:
         return self.copy / self.project.build_file.relative_to(self.project.root)
 
     @property
+    def build(self) -> Path:
+        """CMake's build folder."""
+        return self.work / "build"
+
+    @property
     def output(self) -> Path:
         return self.folder / "output"
 

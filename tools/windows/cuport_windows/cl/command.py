@@ -29,7 +29,7 @@ def _object_file(options: Options, source: str) -> str:
     return "" if options.has("Zs") else _named(options.output, _stem(source), ".obj")
 
 
-def _linker_words(options: Options) -> list[str]:
+def linker_words(options: Options) -> list[str]:
     is_dll = options.last("LDd?") or any(each[1:].lower() == "dll" for each in options.for_linker)
     first = "".join(map(_stem, options.files[:1]))
     words = ["-dll"] if is_dll else []
@@ -69,7 +69,7 @@ class Cl(NamedTuple):
             raise Failure("error D8036: two of these sources would have the same object file")
         outcomes = [self._compile(options, each).write(out, errors) for each in options.sources]
         if all(outcomes) and options.links:
-            return self.link(_linker_words(options)).write(out, errors)
+            return self.link(linker_words(options)).write(out, errors)
         return all(outcomes)
 
     def _compile(self, options: Options, source: str) -> driver.Outcome:

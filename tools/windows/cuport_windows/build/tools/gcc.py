@@ -21,7 +21,7 @@ SOURCE = re.compile(r".*\.(c|cc|cp|cpp|cxx|c\+\+|C|CPP)")
 _WITH_A_VALUE = re.compile(
     r"(-[oxlLDUI]|-M[FTQ]|-include|-isystem|-iquote|-idirafter|-Xlinker|--param)(.*)", re.DOTALL
 )
-_FOR_THE_DRIVER = re.compile(r"-[cESv]|-MM?D?|-M[PG]|-shared|--shared")
+_FOR_THE_DRIVER = re.compile(r"-[cEPSv]|-MM?D?|-M[PG]|-shared|--shared")
 _FOR_THE_LINKER = re.compile(r"-Wl,.*|-s|-static.*|-rdynamic|-(no-)?pie")
 _INCLUDED = re.compile(rb"^Note: including file: *(.*?)\r?\n", re.MULTILINE)
 # Makefiles compare these with the least that they need. The language is that of this GCC or later.
@@ -122,7 +122,11 @@ def _compile(windows: Windows, line: _CommandLine, source: str, scratch: Path, o
     words = [word for word in words if not word.startswith("/std:") or ("++" in word) != is_c]
     only_lists, only_preprocesses = line.has("-M", "-MM"), line.has("-M", "-MM", "-E")
     lists = only_lists or line.has("-MD", "-MMD")
-    words += ["-E"] if only_preprocesses else ["-c", f"-Fo{scratch}/output.obj"]
+    words += (
+        ["-EP" if line.has("-P") else "-E"]
+        if only_preprocesses
+        else ["-c", f"-Fo{scratch}/output.obj"]
+    )
     words += ["-showIncludes"] * lists + ["-TC" if is_c else "-TP"]
     if source == "-":
         source = str(scratch / "stdin")

@@ -38,6 +38,7 @@ class _CommandLine:
         words = options.with_options_files_read(given, Path())
         words = [re.sub(r"^-o(?=.*[./])(?!=|dir|ptf)", "-o=", word) for word in words]
         words, self.outputs = options.taken_out(words, "-o|--output-file")
+        words, self.folders = options.taken_out(words, "-odir|--output-directory")
         words, for_linker = options.taken_out(words, "-Xlinker|--linker-options")
         words, run_arguments = options.taken_out(words, "--?run-args")
         words, _ = options.taken_out(words, "--?cudart|-ccbin|--compiler-bindir")
@@ -71,7 +72,7 @@ class _CommandLine:
         return any(re.fullmatch(f"(?:{pattern})(=.*)?", word) for word in self.own)
 
     def output_or(self, default: str) -> str:
-        return self.outputs[-1] if self.outputs else default
+        return self.outputs[-1] if self.outputs else os.path.join(*self.folders[-1:], default)
 
     def for_nvcc(self) -> list[str]:
         own = [word for word in self.own if not re.fullmatch(_FOR_THE_LAST_STEP, word)]
@@ -137,6 +138,7 @@ def run(windows: Windows, words: Sequence[str]) -> int:
     gcc.warn_of_lost(options.lost("compiler", line.for_host))
     if line.has(_MAKES_NO_OBJECT) or not line.for_linker:
         named = ["-o", line.outputs[-1]] if line.outputs else []
+        named += [f"-odir={folder}" for folder in line.folders]
         if (
             line.has(_LISTS_HEADERS)
             and len(line.sources) == 1

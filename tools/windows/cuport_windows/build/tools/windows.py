@@ -9,7 +9,10 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from ...cl.command import linker_words
 from ...cl.command_lines import linux_path, with_response_files_read
+from ...cl.options import Options as ClOptions
+from ...link.options import Options as LinkOptions
 from ...messages import Failure
 from ...toolchain import dropin
 from ...toolchain.toolchain import PROGRAM
@@ -32,6 +35,19 @@ def offer_dll(work: Path, dll: Path) -> None:
     partial = link.with_name(f"{os.getpid()}.partial")
     partial.symlink_to(dll.absolute())
     partial.replace(link)
+
+
+def _make_usable(linked: Path) -> None:
+    """Lets the build start a program that it has linked, and its programs find a DLL."""
+    kind = kind_of(linked) if WORK in os.environ and linked.is_file() else None
+    if kind is Kind.DLL:
+        offer_dll(Path(os.environ[WORK]), linked)
+    elif kind is Kind.PROGRAM:
+        launchers.mark(linked)
+        # CTest and the shell, unlike Windows, do not add .exe to a program's name.
+        plain = linked.with_suffix("")
+        if linked.suffix == ".exe" and (not os.path.lexists(plain) or launchers.is_script(plain)):
+            launchers.write_script(plain, linked)
 
 
 def _output_of(words: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
@@ -65,11 +81,11 @@ class Windows:
                 roots = (*self.settings.prefixes, self.settings.borrowed)
                 inside = folder.relative_to(system)
                 return [str(Path(root, "include", inside)) for root in roots]
-        if folder.is_relative_to(self.kit):
-            return [given]
-        if options.owner_of(folder) == "cuda" and (folder / "../lib/x64").is_dir():
-            return [given]
-        return [] if options.owner_of(folder) in ("cuda", "linux") else [given]
+        owner = "" if folder.is_relative_to(self.kit) else options.owner_of(folder)
+        if owner == "cuda":
+            return [f"{self.kit}/include", f"{self.kit}/include/cccl"]
+        # The compilers fetch Python's and PyTorch's headers for Windows when a source asks.
+        return [] if owner else [given]
 
     def _with_windows_folders(self, words: Iterable[str]) -> list[str]:
         kept = []
@@ -107,10 +123,17 @@ class Windows:
         own = self._with_windows_folders(words[:end])
         own = [word.replace("-isystem=", "-I", 1) for word in own]
         own += [f"-I{folder}" for folder in self._last_folders()]
-        return self._command("cl", own + words[end:])
+        return self._command("cl", own + (self._for_linker(words[end:]) if words[end:] else []))
 
     def cl(self, words: Sequence[str]) -> int:
-        return self._run(self._cl_command(words))
+        status = self._run(self._cl_command(words))
+        read = ClOptions(words, ".")
+        if status == 0 and read.links:
+            _make_usable(LinkOptions(linker_words(read)).output)
+        if status == 0 and read.last("Yc.*") and read.last("Fp.+"):
+            # No header is precompiled here, and Ninja would go on asking for the file.
+            Path(linux_path(read.last("Fp.+").removeprefix("Fp"))).touch()
+        return status
 
     def output_of_cl(self, words: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
         return _output_of(self._cl_command(words))
@@ -122,7 +145,10 @@ class Windows:
         words = [word for word in words if word != f"-L{self.kit}/lib/x64"]
         words += [f"-isystem={folder}" for folder in self._last_folders()]
         if {"-v", "--verbose"}.isdisjoint(words):
-            return self._run(self._command("nvcc", words))
+            status = self._run(self._command("nvcc", words))
+            for output in options.taken_out(words, "-o|--output-file")[1] if status == 0 else []:
+                _make_usable(Path(output if os.path.splitext(output)[1] else f"{output}.exe"))
+            return status
         done = _output_of(self._command("nvcc", words))
         sys.stdout.buffer.write(done.stdout)
         sys.stderr.buffer.write(self._naming_the_kit(done.stderr))
@@ -147,17 +173,8 @@ class Windows:
     def link(self, given: Sequence[str]) -> int:
         words = self._for_linker(with_response_files_read(given, "."))
         status = self._run(self._command("link", words))
-        named = [word[len("/out:") :] for word in words if word[1:].lower().startswith("out:")]
-        if status == 0 and named and WORK in os.environ:
-            linked = Path(linux_path(named[-1]))
-            if kind_of(linked) is Kind.DLL:
-                offer_dll(Path(os.environ[WORK]), linked)
-            elif kind_of(linked) is Kind.PROGRAM:
-                launchers.mark(linked)
-                # CTest, unlike Windows, does not add .exe to the name of a test's program.
-                plain = linked.with_suffix("")
-                if not os.path.lexists(plain) or launchers.is_script(plain):
-                    launchers.write_script(plain, linked)
+        if status == 0:
+            _make_usable(LinkOptions(words).output)
         return status
 
     def rc(self, words: Sequence[str]) -> int:
