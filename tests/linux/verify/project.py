@@ -61,3 +61,13 @@ class ProjectTest(unittest.TestCase):
 
     def failure(self, *words: str, **variables: str) -> str:
         return self.call(CUPORT, *words, status=2, **variables).stderr
+
+    def output_on_linux(self, source: str | Path, *options: str) -> list[str]:
+        """The lines that the program prints when the host's compiler builds it."""
+        self.call(os.environ["CXX"], "-w", *options, source, "-o", "on_linux")
+        return self.call(self.folder / "on_linux").stdout.splitlines()
+
+    def output_on_windows(self, compiler: str, source: str | Path, *options: str) -> list[str]:
+        named = ["-o", "program.exe"] if compiler == "nvcc" else ["/Feprogram.exe"]
+        self.windows(compiler, *options, source, *named)
+        return self.call(CUPORT, "windows", "run", "program.exe").stdout.splitlines()

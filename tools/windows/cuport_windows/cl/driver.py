@@ -10,7 +10,7 @@ import re
 import subprocess
 from typing import BinaryIO, NamedTuple
 
-from . import macros, strictness
+from . import intrinsics, macros, strictness
 from .options import Options
 
 _PRELUDE = os.path.join(os.path.dirname(__file__), "prelude.h")
@@ -51,6 +51,8 @@ class Setup(NamedTuple):
     """Those of them that stand in for Microsoft's."""
     overlay: str
     """A file that lets clang find the system's headers whatever the case of their names."""
+    intrinsics: str
+    """The folder that toolchain/intrinsics.py provides."""
     has_only_msvcp_dll: bool = False
     """The headers are Microsoft's, but of its C++ library there is only the redistributable DLL."""
     is_for_running: bool = True
@@ -182,6 +184,11 @@ def compile_text(
         *(f"-clang:{flag}" for flag in flags), *options.for_clang,
         *(["-c", f"-Fo{destination}"] if destination else ["-Zs"]), "-",
     ]  # fmt: skip
+    if destination and setup.is_for_running:
+        try:
+            command += intrinsics.flags(setup.intrinsics, command, text, folder)
+        except intrinsics.RefusalError as refusal:
+            return Outcome(False, b"", os.fsencode(f"{source}: error: {refusal}\n"))
     outcome = run_program(command, folder, text)
     diagnostics, has_refused = strictness.as_cl_would_judge(outcome.diagnostics)
     if has_refused and outcome.succeeded and destination:

@@ -52,16 +52,9 @@ def _derived(kind: str, module: ModuleType) -> Path:
     return cache.provide(f"{kind}-headers-{cache.digest(*recipe)}", make) / "include"
 
 
-def _intrinsics() -> Path:
-    inputs = cache.digest(Path(intrinsics.__file__).read_bytes(), str(programs.find().llvm_folder))
-    return cache.provide(
-        f"intrinsics-{inputs}", lambda folder: intrinsics.write(folder / "intrin_simd.h")
-    )
-
-
 def of_c() -> list[Path]:
     """The stand-ins for the C runtime's and the SDK's headers."""
-    return [MATH_MODEL, OWN / "c", _derived("c", c_headers), _intrinsics()]
+    return [MATH_MODEL, OWN / "c", _derived("c", c_headers), intrinsics.provide()]
 
 
 def provide(given: Sequence[str]) -> Headers:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from ..cl import driver
 from ..runtime import cuda_libraries, libraries, redistributables
-from . import cache, cuda, headers, programs, pytorch, visual_studio, wine
+from . import cache, cuda, headers, intrinsics, programs, pytorch, visual_studio, wine
 from .aliases import Aliases, is_plain
 
 PROGRAM = Path(__file__).resolve().parents[2]
@@ -117,8 +117,8 @@ class Toolchain:
         clang, overlay = self.programs.llvm("clang"), str(self.headers.overlay)
         only_dll = self.headers.has_microsofts_cxx and not self.headers.microsofts_libraries
         return driver.Setup(
-            clang, self.choices.msvc, folders, stand_ins, overlay, only_dll,
-            self.choices.is_for_running,
+            clang, self.choices.msvc, folders, stand_ins, overlay, str(intrinsics.provide()),
+            only_dll, self.choices.is_for_running,
         )  # fmt: skip
 
     @functools.cached_property
