@@ -25,7 +25,7 @@ _POSIX_NAMES = """
     asprintf vasprintf fopen64 fseeko fseeko64 ftello ftello64 fgetpos64 fsetpos64 lseek64 popen
     pclose wpopen mkstemp mkdtemp strcasecmp strncasecmp strtok_r mempcpy
     wmempcpy wcscasecmp wcsncasecmp asctime_r ctime_r gmtime_r localtime_r mingw_gettimeofday
-    lltoa lltow ulltoa ulltow wtoll ftruncate ftruncate64 truncate stat64 fstat64 ftime alarm
+    lltoa lltow ulltoa ulltow wtoll ftruncate ftruncate64 truncate stat64 fstat64 alarm
     tdelete tfind tsearch twalk ACTION ENTRY VISIT
     SSIZE_MAX LONG_LONG_MAX LONG_LONG_MIN ULONG_LONG_MAX PATH_MAX STDIN_FILENO STDOUT_FILENO
     STDERR_FILENO F_OK R_OK W_OK X_OK O_ACCMODE S_IFBLK S_IFIFO _S_IFBLK S_IRWXU S_IRUSR S_IWUSR
@@ -52,7 +52,10 @@ _GNU_SPELLINGS = {
     # cl.exe reports the standard in __cplusplus only when it is asked to.
     "__cplusplus": "_MSVC_LANG",
     # These select MinGW's own printf and its kin.
-    **hidden("_GNU_SOURCE _POSIX _POSIX_SOURCE _POSIX_C_SOURCE _XOPEN_SOURCE _ISOC99_SOURCE"),
+    **hidden("__USE_MINGW_ANSI_STDIO _GNU_SOURCE _POSIX _POSIX_SOURCE _POSIX_C_SOURCE"),
+    **hidden("_XOPEN_SOURCE _ISOC99_SOURCE"),
+    # MinGW widens `struct stat` for this, and Microsoft does not.
+    **hidden("_FILE_OFFSET_BITS"),
     # GCC predefines these, so code tests for them.
     **hidden("__SIZE_TYPE__ __PTRDIFF_TYPE__ __WCHAR_TYPE__ __WINT_TYPE__ __STRINGIFY"),
     **hidden("__MINGW32_MAJOR_VERSION __MINGW64_VERSION_MAJOR"),
@@ -64,14 +67,17 @@ _DECLARED_BY_US = {
     "malloc.h": "malloc free",
     "process.h": "exit abort _exit _Exit quick_exit",
     "time.h": "clock",
-    "string.h": "memchr strchr strrchr strpbrk strstr wcschr wcsrchr wcspbrk wcsstr",
+    "string.h": "memchr strchr strrchr strpbrk strstr wcschr wcsrchr wcspbrk wcsstr wcstok",
     "memory.h": "memchr",
-    "wchar.h": "wmemchr wcschr wcsrchr wcspbrk wcsstr",
+    "wchar.h": "wmemchr wcschr wcsrchr wcspbrk wcsstr wcstok",
 }
 _DEFINED_BY_US = """
     __attribute__ __restrict__ __inline__ __stdcall _CRTIMP _CRT_STRINGIZE _CRT_WIDE UNALIGNED
     __MINGW_ATTRIB_NORETURN __MINGW_ATTRIB_DEPRECATED __MINGW_ATTRIB_MALLOC __MINGW_NOTHROW
-    __MINGW_ASM_CALL __MINGW_ASM_CRT_CALL __mingw_ovr MIDL_INTERFACE DECLSPEC_UUID"""
+    __MINGW_ASM_CALL __MINGW_ASM_CRT_CALL __mingw_ovr MIDL_INTERFACE DECLSPEC_UUID
+    L_tmpnam L_tmpnam_s TMP_MAX wcswcs"""
+# Microsoft defines these headers' functions inline, and has no library for them.
+_WITH_INLINE_FUNCTIONS = "winnt.h winerror.h strsafe.h stralign.h"
 
 RECIPE = Recipe(
     left_out=f"{_POSIX_HEADERS} {_STALE_HEADERS} {_NOT_HEADERS}".split(),
@@ -81,6 +87,8 @@ RECIPE = Recipe(
         *((header, hidden(names)) for header, names in _DECLARED_BY_US.items()),
         # Microsoft keeps `timeval` in Winsock, and its `timezone` is no struct.
         ("time.h", {"_timeval.h": "corecrt.h", **hidden("timeval timezone _TIMEZONE_DEFINED")}),
+        ("time.h", hidden("daylight tzname")),
+        (_WITH_INLINE_FUNCTIONS, hidden("__CRT__NO_INLINE")),
         ("windows.h", {"virtdisk.h": "corecrt.h"}),
         ("malloc.h", {"mm_malloc.h": "corecrt.h"}),
         ("*.h sys/*.h", dict.fromkeys(_PARTS_OF_PTHREADS.split(), "corecrt.h")),

@@ -25,3 +25,14 @@ _CUPORT_SEARCH(wchar_t, wcschr, (wchar_t sought), sought)
 _CUPORT_SEARCH(wchar_t, wcsrchr, (wchar_t sought), sought)
 _CUPORT_SEARCH(wchar_t, wcspbrk, (const wchar_t* sought), sought)
 _CUPORT_SEARCH(wchar_t, wcsstr, (const wchar_t* sought), sought)
+#define wcswcs wcsstr
+
+// MinGW's wcstok lacks the third parameter, which ucrtbase.dll's reads.
+_CRT_BEGIN_C_HEADER
+_ACRTIMP wchar_t* wcstok(wchar_t*, const wchar_t*, wchar_t**);
+_CRT_END_C_HEADER
+#ifdef __cplusplus
+extern "C++" inline wchar_t* wcstok(wchar_t* text, const wchar_t* delimiters) noexcept {
+  return wcstok(text, delimiters, nullptr);
+}
+#endif

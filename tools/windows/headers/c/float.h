@@ -75,6 +75,15 @@
 #define _MCW_DN 0x3000000
 #define _DN_SAVE 0x0
 #define _DN_FLUSH 0x1000000
+#define _CW_DEFAULT (_RC_NEAR | _MCW_EM)
+
+// The bits of _statusfp.
+#define _SW_INEXACT _EM_INEXACT
+#define _SW_UNDERFLOW _EM_UNDERFLOW
+#define _SW_OVERFLOW _EM_OVERFLOW
+#define _SW_ZERODIVIDE _EM_ZERODIVIDE
+#define _SW_INVALID _EM_INVALID
+#define _SW_DENORMAL _EM_DENORMAL
 
 _CRT_BEGIN_C_HEADER
 _ACRTIMP int _isnan(double), _finite(double), _fpclass(double);

@@ -1,5 +1,10 @@
 #pragma once
 
+// MinGW's values are those of an older C runtime, whose temporary files had shorter names.
+#define L_tmpnam 260
+#define L_tmpnam_s L_tmpnam
+#define TMP_MAX 2147483647
+
 #include_next <stdio.h>
 
 // MinGW defines it only in <wchar.h>.
