@@ -115,13 +115,19 @@ class CMake(BuildTest):
             set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
             set(CMAKE_CUDA_ARCHITECTURES native)
             add_library(scale STATIC scale.cu)
-            add_executable(app main.cu)
-            target_link_libraries(app scale CUDA::cudart)
+            add_executable(app main.cu jpeg.cu)
+            target_link_libraries(app scale CUDA::nvjpeg)
             enable_testing()
             add_test(NAME app COMMAND app)
             """})  # fmt: skip
+        self.write({"jpeg.cu": """\
+            #include <nvjpeg.h>
+            int version, status = nvjpegGetProperty(MAJOR_VERSION, &version);
+            """})  # fmt: skip
         self.cuport("test", "-o", "out", "--arch=sm_89")
-        self.assertEqual(self.names_in("out"), {"app.exe", "cudart64_13.dll", "scale.lib"})
+        self.assertEqual(
+            self.names_in("out"), {"app.exe", "cudart64_13.dll", "nvjpeg64_13.dll", "scale.lib"}
+        )
         self.assertIn(b"-arch sm_89", (self.folder / "out/app.exe").read_bytes())
         self.write({"scale.h": "#error edited\n"})
         said = self.cuport("build", "--arch=sm_89", status=1)

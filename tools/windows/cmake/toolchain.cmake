@@ -22,6 +22,9 @@ set(CUDAToolkit_ROOT "${CUPORT_KIT}")
 set(CUDA_TOOLKIT_ROOT_DIR "${CUPORT_KIT}" CACHE PATH "")
 set(CUDA_TOOLKIT_TARGET_DIR "${CUPORT_KIT}" CACHE PATH "")
 
+# CMake 3.25 misreads nvcc.exe 13's link line, and would link no runtime unless it is told to.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static CACHE STRING "")
+
 # CMake refuses `native` on a machine without a GPU. With --arch, nvcc replaces this value anyway.
 if(CUPORT_ARCHITECTURE)
   set(CMAKE_CUDA_ARCHITECTURES_NATIVE 75-real)

@@ -78,7 +78,9 @@ def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
         for each in (toolkit.folder / "include").iterdir():
             (folder / "include" / each.name).symlink_to(each)
         for name in _HEADERS.split():
-            (folder / "include" / name).write_text(f"#include_next <{name}>\n")
+            (folder / "include" / name).write_text(
+                f"#pragma clang system_header\n#include_next <{name}>\n"
+            )
         for name in _LIBRARIES.split():
             (folder / f"lib/x64/{name}.lib").touch()
         (folder / "lib/cmake").symlink_to(toolkit.folder / "lib/cmake")
