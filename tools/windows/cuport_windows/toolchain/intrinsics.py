@@ -30,6 +30,8 @@ _CAST = rf"\(\s*((?:(?:__[mv]\w+|{_WORD_OF_C})\b[ *]*)+)\)"
 _KNOWN_WORD = re.compile(rf"__m(64|(128|256|512)[di]?|mask\d+)|{_WORD_OF_C}")
 # The instruction sets up to AVX-512. Later ones need types that older versions of cl.exe lack.
 _PROCESSOR = "icelake-server"
+# /arch:AVX512 takes these for granted too. Without them, LLVM 19 fails on some operations on masks.
+_WITH_AVX512 = ",avx512vl,avx512bw,avx512dq"
 # A macro needs the instruction sets of the functions around it, except for these.
 _TARGETS_OF_MACROS = {
     r"_mm_cmp_[ps][sd]": "avx",
@@ -165,7 +167,8 @@ class _Headers:
             if intrinsics.NAME.fullmatch(name.encode()) and (found := self.find(name)):
                 words = re.findall(r"\w+", " ".join([found.result, *found.parameters]))
                 if all(map(_KNOWN_WORD.fullmatch, words)):
-                    yield name, found
+                    more = _WITH_AVX512 if "avx512" in found.target else ""
+                    yield name, found._replace(target=found.target + more)
 
 
 def _write(folder: Path) -> None:
