@@ -20,6 +20,7 @@ COMPLEX = r"""
 ONLY_ON_WINDOWS = r"""
     #include <windows.h>
     #include <io.h>
+    #include <ppltasks.h>
     #include <stdio.h>
     #include <string.h>
     #include <strsafe.h>
@@ -38,6 +39,8 @@ ONLY_ON_WINDOWS = r"""
       printf("%d %d\n", int(status.st_size), status.st_mtime == found.time_write);
       volatile unsigned long count = 1;
       printf("%lu %d\n", InterlockedIncrement(&count), NtCurrentTeb() != nullptr);
+      Concurrency::create_task([&] { count = GetCurrentThreadId(); }).wait();
+      printf("%d\n", count != 2 && count != GetCurrentThreadId());
     }
 """
 
@@ -57,5 +60,5 @@ class CRuntime(ProjectTest):
 
     def test_microsofts_own_functions_do_what_it_documents(self):
         self.write({"a.cpp": ONLY_ON_WINDOWS, "found.txt": "1234567"})
-        expected = ["12345 1", "2 0", "found.txt 7", "7 1", "2 1"]
+        expected = ["12345 1", "2 0", "found.txt 7", "7 1", "2 1", "1"]
         self.assertEqual(self.output_on_windows("cl", "a.cpp"), expected)

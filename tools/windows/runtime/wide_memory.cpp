@@ -33,4 +33,7 @@ CUPORT_REPLACEABLE const wchar_t* wmemchr(const wchar_t* text, wchar_t sought, s
   return nullptr;
 }
 
+// Microsoft's streams have no orientation.
+CUPORT_REPLACEABLE int fwide(FILE* /*file*/, int mode) { return mode; }
+
 }  // extern "C"

@@ -111,6 +111,7 @@ static void wide_text(void) {
   SHOW(wmemcmp(text, L"aabcxy", 5));
   SHOW(wmemcmp(text, L"aabcxy", 6) < 0);
   SHOW(wmemchr(text, L'c', 8) - text);
+  SHOW(fwide(stdin, 1) > 0);
   memset(&state, 0, sizeof(state));
   SHOW(mbrtowc(text, "q", 1, &state) == 1 && text[0] == L'q' && mbsinit(&state));
 }

@@ -61,6 +61,7 @@ NEEDS("sse4.2") static void sse(void) {
   SHOW(__m128i, _mm_insert_epi64(i, integers[9] * 1000003LL, 1));
   SHOW(__m128i, _mm_set_epi16(1, -2, 3, -4, 5, -6, 7, (short)integers[9]));
   SHOW(long long, _mm_extract_epi64(i, 1));
+  SHOW(long long, _mm_cvtsi128_si64x(j));
   SHOW(int, _mm_extract_epi8(i, 13));
   SHOW(int, _mm_cmpistri(i, j, _SIDD_CMP_RANGES));
   SHOW(unsigned, _mm_crc32_u16(integers[0], (unsigned short)integers[1]));
@@ -94,6 +95,8 @@ NEEDS("avx512f,avx512vl,avx512bw,avx512dq,fma") static void avx512(void) {
   SHOW(__m512, _mm512_mask_mul_round_ps(a, mask, a, b, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC));
   SHOW(__m512, _mm512_i32gather_ps(_mm512_srli_epi32(i, 27), reals, 4));
   SHOW(__m512i, _mm512_ternarylogic_epi32(i, j, _mm512_maskz_compress_epi32(mask, i), 0x96));
+  SHOW(__mmask16, _mm512_kunpackb(mask, (__mmask16)integers[3]));
+  SHOW(__m512, _mm512_setr4_ps(reals[0], 2, 3, reals[1]));
   SHOW(__mmask64, _mm512_cmpgt_epu8_mask(i, j));
   SHOW(__m128, _mm_maskz_fmadd_ss((__mmask8)mask, _mm_loadu_ps(reals), _mm_loadu_ps(reals + 4),
                                   _mm_loadu_ps(reals + 8)));

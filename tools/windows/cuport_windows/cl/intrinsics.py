@@ -26,7 +26,7 @@ TO_BITCODE = (*TARGET, "-O2", "-w", "-c", "-emit-llvm")
 
 NAME = re.compile(
     rb"_(?:mm\d*_\w+|k[a-z]+_mask\w+|cvt\w+|(?:load|store)_mask\d+|rd(?:rand|seed)\d+_step"
-    rb"|(?:addcarryx|andn|bextr|blsi|blsmsk|blsr|bzhi|lzcnt|mulx|pdep|pext)_u\d+)"
+    rb"|(?:addcarryx|andn|bextr|blsi|blsmsk|blsr|bzhi|lzcnt|mulx|pdep|pext)_u\d+|tzcnt_u16)"
 )
 # No /arch names some of these. clang uses them only where it is told to, so they are always safe.
 _ALWAYS_INLINED = ("aes", "pclmul", "sha", "crc32", "rdrnd", "rdseed")

@@ -26,6 +26,8 @@ _ENUMERATION = re.compile(r"typedef enum\s*\{[^}]*\}\s*_MM_\w+;")
 _CONSTANT = re.compile(r"_(?:MM|CMP|SIDD)_\w+")
 _WORD_OF_C = r"_MM_\w+|void|const|char|short|int|long|unsigned|signed|float|double"
 _CAST = rf"\(\s*((?:(?:__[mv]\w+|{_WORD_OF_C})\b[ *]*)+)\)"
+# A few of clang's parameters have names without underscores.
+_PLAIN_NAME = re.compile(rf"\b(?!(?:{_WORD_OF_C})\b)[a-zA-Z]\w*\s*$")
 # The types that headers/c/immintrin.h has.
 _KNOWN_WORD = re.compile(rf"__m(64|(128|256|512)[di]?|mask\d+)|{_WORD_OF_C}")
 # The instruction sets up to AVX-512. Later ones need types that older versions of cl.exe lack.
@@ -109,7 +111,7 @@ class _Headers:
         targets: dict[str, str] = {}
         for head, name, listed in _FUNCTION.findall(re.sub(r"(?m)^#.*", "", text)):
             targets[name] = "".join(_TARGET.findall(head))
-            parameters = [_plain(each) for each in listed.split(",")]
+            parameters = [_plain(_PLAIN_NAME.sub("", each)) for each in listed.split(",")]
             parameters = [each for each in parameters if each not in ("", "void")]
             result = _plain(_ATTRIBUTE.sub("", head))
             self._functions[name] = Intrinsic(result, parameters, targets[name], False)
@@ -129,9 +131,6 @@ class _Headers:
             return self._functions.get(name)
         if macro.parameters is None:
             return self.find(macro.body)
-        if not macro.target:
-            # Its header has no function to tell the instruction set, which is later than AVX-512.
-            return None
         if name in _PROTOTYPES:
             result, *parameters = _PROTOTYPES[name].split(", ")
         else:
@@ -188,7 +187,13 @@ def _write(folder: Path) -> None:
             listed = "" if parameters is None else f"({', '.join(parameters)})"
             lines.append(f"#define {name}{listed} {body}")
     (folder / "intrin_simd.h").write_text("\n".join(lines) + "\n")
-    (folder / intrinsics.TABLE).write_text(json.dumps(table))
+    # Nothing tells the instruction set of a macro in a header without functions. It is later than
+    # AVX-512, and stays undefined, so a call of it fails to link.
+    unknown = {
+        name for name, macro in headers.macros.items() if macro.parameters and not macro.target
+    }
+    defined = {name: each for name, each in table.items() if name not in unknown}
+    (folder / intrinsics.TABLE).write_text(json.dumps(defined))
     programs.run(
         [clang, *intrinsics.TO_BITCODE, "-fno-ms-extensions", "-fno-ms-compatibility",
          _SCALAR_SOURCE, "-o", folder / intrinsics.SCALAR_BITCODE],

@@ -48,6 +48,14 @@ typedef unsigned __int64 __mmask64;
 
 #define _mm_malloc _aligned_malloc
 #define _mm_free _aligned_free
+#define _mm_cvtsd_si64x _mm_cvtsd_si64
+#define _mm_cvttsd_si64x _mm_cvttsd_si64
+#define _mm_cvtss_si64x _mm_cvtss_si64
+#define _mm_cvttss_si64x _mm_cvttss_si64
+#define _mm_cvtsi128_si64x _mm_cvtsi128_si64
+#define _mm_cvtsi64x_sd _mm_cvtsi64_sd
+#define _mm_cvtsi64x_ss _mm_cvtsi64_ss
+#define _mm_cvtsi64x_si128 _mm_cvtsi64_si128
 #define _MM_ALIGN16 __declspec(align(16))
 #define _MM_EXTRACT_FLOAT(destination, vector, lane) ((destination) = (vector).m128_f32[lane])
 
