@@ -30,6 +30,7 @@ ONLY_ON_WINDOWS = r"""
       const HRESULT result = StringCchPrintfA(text, sizeof text, "%d", 1234567);
       printf("%s %d\n", text, result == STRSAFE_E_INSUFFICIENT_BUFFER);
       strcpy_s(text, "abc");
+      strcat(text, "d");
       printf("%d %d\n", int(strnlen_s(text, 2)), int(wcsnlen_s(nullptr, 2)));
       _finddata_t found;
       _findclose(_findfirst("*.txt", &found));

@@ -1,0 +1,7 @@
+// Microsoft's only warns of strcpy and its kin. MinGW's turns them into names that do not exist.
+#pragma once
+
+#ifndef STRSAFE_NO_DEPRECATE
+#define STRSAFE_NO_DEPRECATE
+#endif
+#include_next <strsafe.h>
