@@ -1,4 +1,4 @@
-// Microsoft's only warns of strcpy and its kin. MinGW's turns them into names that do not exist.
+// Microsoft's leaves strcpy and its kin usable. MinGW's turns them into names that do not exist.
 #pragma once
 
 #ifndef STRSAFE_NO_DEPRECATE
