@@ -67,7 +67,7 @@ class Nvcc(ProjectTest):
 
     def test_refuses_what_it_cannot_do(self):
         for words, reason in (
-            (["k.cu"], "cannot link"),
+            (["-run", "k.cu"], "cuport windows run"),
             (["-c", "-ccbin", "g++", "k.cu"], "-ccbin cannot be given"),
             (["-c", "--msvc=18.00", "k.cu"], "give 19.20 to 19.51"),
             (["-c", "--msvc", "19.27", "k.cu"], "equals sign"),

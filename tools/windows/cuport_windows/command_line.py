@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from . import compilers
 from .cl import macros
 from .messages import FAILURE_STATUS, Failure, say
-from .running import runner
 from .toolchain import cuda, pytorch
 from .toolchain.toolchain import Choices, Toolchain, dotted
 
@@ -115,6 +114,8 @@ def _run(words: list[str]) -> int:
         return _verify(words[1:])
     for_compiler: list[str] = []
     if words[:1] == ["run"]:
+        from .running import runner  # The compilers start sooner without it.
+
         # Whatever follows the program is the program's.
         end = next((n for n, word in enumerate(words) if n and word[:1] != "-"), len(words)) + 1
         words, for_compiler = words[:end], words[end:]

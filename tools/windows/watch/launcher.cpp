@@ -13,6 +13,8 @@ extern "C" NTSTATUS NTAPI NtMapViewOfSection(HANDLE section, HANDLE process, voi
 namespace {
 
 constexpr int kViewUnmap = 2;
+constexpr int kStreams = 3;
+constexpr DWORD kMostDigits = 8;
 
 HANDLE map_report_file() {
   static wchar_t path[kLongestPath];
@@ -26,6 +28,42 @@ wchar_t* after_own_name(wchar_t* line) {
   do ++line;
   while (*line != L'"');
   return line + 2;
+}
+
+// The C runtime takes its descriptors from its parent in this form.
+#pragma pack(push, 1)
+struct Descriptors {
+  int count;
+  unsigned char flags[kStreams];
+  HANDLE handles[kStreams];
+};
+#pragma pack(pop)
+
+// running/terminal.py says why a terminal comes as a Linux descriptor. The C runtime must be told
+// that it is a device, or it would hold the output back.
+void hand_on_the_terminal(STARTUPINFOW& startup) {
+  constexpr unsigned char kOpenDevice = 0x01 | 0x40;
+  static Descriptors descriptors{kStreams, {}, {}};
+  static wchar_t name[] = L"CUPORT_TERMINAL_?";
+  const auto to_handle = reinterpret_cast<NTSTATUS (*)(int, unsigned, unsigned, HANDLE*)>(
+      GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_server_fd_to_handle"));
+  for (int stream = 0; stream < kStreams; ++stream) {
+    name[ARRAYSIZE(name) - 2] = static_cast<wchar_t>(L'0' + stream);
+    wchar_t digits[kMostDigits];
+    const DWORD length = GetEnvironmentVariableW(name, digits, kMostDigits);
+    if (length == 0 || length >= kMostDigits) continue;
+    int descriptor = 0;
+    for (DWORD index = 0; index < length; ++index)
+      descriptor = 10 * descriptor + digits[index] - '0';
+    HANDLE handle = nullptr;
+    to_handle(descriptor, (stream == 0 ? GENERIC_READ : GENERIC_WRITE) | SYNCHRONIZE, OBJ_INHERIT,
+              &handle);
+    SetStdHandle(STD_INPUT_HANDLE - stream, handle);
+    descriptors.flags[stream] = kOpenDevice;
+    descriptors.handles[stream] = handle;
+  }
+  startup.cbReserved2 = sizeof descriptors;
+  startup.lpReserved2 = reinterpret_cast<BYTE*>(&descriptors);
 }
 
 // The program's first thread loads the watcher after the DLLs that the program imports, and before
@@ -52,6 +90,7 @@ extern "C" void start() {
   GetEnvironmentVariableW(L"CUPORT_WATCHER", report->watcher, kLongestPath);
 
   static STARTUPINFOW startup{sizeof(STARTUPINFOW)};
+  hand_on_the_terminal(startup);
   static PROCESS_INFORMATION program;
   if (CreateProcessW(nullptr, after_own_name(GetCommandLineW()), nullptr, nullptr, TRUE,
                      CREATE_SUSPENDED, nullptr, nullptr, &startup, &program)) {

@@ -7,8 +7,7 @@ import os
 import signal
 import subprocess
 import tempfile
-import termios
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from .. import bridge, keeper
@@ -16,7 +15,7 @@ from ..link import pe
 from ..messages import Failure, say
 from ..runtime import redistributables
 from ..toolchain import cuda, wine
-from . import crashes, dlls, report, watch
+from . import crashes, dlls, report, terminal, watch
 
 # What Linux's loader gives for a missing library.
 _MISSING_DLL_STATUS = 127
@@ -39,21 +38,6 @@ def _dll_folders() -> list[Path]:
     return [Path(each).absolute() for text in lists for each in text.split(os.pathsep) if each]
 
 
-@contextlib.contextmanager
-def _terminal_restored() -> Iterator[None]:
-    """Wine's console leaves a terminal raw if it is ended while it reads."""
-    try:
-        settings = termios.tcgetattr(0)
-    except termios.error:
-        yield
-        return
-    try:
-        yield
-    finally:
-        if termios.tcgetattr(0) != settings:
-            termios.tcsetattr(0, termios.TCSANOW, settings)
-
-
 def _wait(process: subprocess.Popen[bytes]) -> int:
     """The program is in a process group of its own, so that it gets each signal once."""
 
@@ -61,9 +45,15 @@ def _wait(process: subprocess.Popen[bytes]) -> int:
         with contextlib.suppress(ProcessLookupError):
             (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
 
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+    def pause(*_: object) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGSTOP)
+            os.kill(os.getpid(), signal.SIGSTOP)
+            os.killpg(process.pid, signal.SIGCONT)
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP):
         if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, pass_on)
+            signal.signal(number, pause if number == signal.SIGTSTP else pass_on)
     return process.wait()
 
 
@@ -84,8 +74,12 @@ def _status(release: str, given: str, arguments: Sequence[str]) -> int:
     program, folders = _program(given), _dll_folders()
     imported = dlls.imported(program, [program.parent, Path.cwd(), *folders])
     helpers, to_linux = watch.provide(), _bridge(release, imported)
-    with tempfile.TemporaryDirectory(prefix="cuport-") as scratch, _terminal_restored():
+    with (
+        tempfile.TemporaryDirectory(prefix="cuport-") as scratch,
+        terminal.hidden_from_wine() as (terminals, streams),
+    ):
         variables = {
+            **terminals,
             "CUPORT_REPORT": wine.windows_path(Path(scratch, "report")),
             "CUPORT_WATCHER": wine.windows_path(helpers / watch.WATCHER),
             "WINEPATH": ";".join(map(wine.windows_path, folders)),
@@ -94,7 +88,7 @@ def _status(release: str, given: str, arguments: Sequence[str]) -> int:
         native = redistributables.for_wine()
         session = wine.Session(Path(tempfile.gettempdir()), variables, native, to_linux.dlls)
         command = [str(helpers / watch.LAUNCHER), wine.windows_path(program), *arguments]
-        with session.started(command, start_new_session=True) as process:
+        with session.started(command, start_new_session=True, **streams) as process:
             status = _wait(process)
         ending = report.read(Path(scratch, "report"))
     if ending is None:
