@@ -2,8 +2,8 @@
 
 Usage: tidy.py BUILD_FOLDER FILE...
 
-Headers are checked through the sources that include them. Files that the build does not compile
-(test inputs that must fail, stand-in headers) are left to the formatter.
+Headers are checked through the sources that include them. Files that nothing compiles as they
+stand (test inputs that must fail, stand-in headers) are left to the formatter.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+TOOLCHAIN = Path(__file__).resolve().parents[1] / "tools/windows"
 JOINED_FLAGS = ("-D", "-U", "-I", "-std=", "-mavx", "-mfma", "-mf16c", "-fopenmp")
 FLAGS_WITH_A_PATH = {"-isystem": "-isystem", "-include": "-include", "--pre-include": "-include"}
 
@@ -67,8 +68,32 @@ def clang_flags(entry: dict[str, str]) -> list[str]:
     return flags
 
 
+def toolchain_entries(files: set[Path]) -> dict[str, dict[str, str]]:
+    """Those for the C++ of the Windows toolchain, which it compiles by itself on first use."""
+    sources = [each for each in files if each.is_relative_to(TOOLCHAIN) and each.suffix == ".cpp"]
+    if not sources:
+        return {}
+    sys.path.insert(0, str(TOOLCHAIN))
+    from cuport_windows.runtime import own_code
+    from cuport_windows.toolchain import headers
+
+    cxx_library = [f"-isystem{each}" for each in headers.provide([]).stand_ins]
+    flags_in = {
+        "bridge/linux": ["-std=c++17"],
+        "bridge/windows": ["-std=c++17", "--target=x86_64-pc-windows-msvc", "-ffreestanding"],
+        "runtime/cxx": [*cxx_library, *own_code.flags(), "-std=c++20", "-U__clang__"],
+    }
+
+    def entry(source: Path) -> dict[str, str]:
+        flags = flags_in.get(source.parent.relative_to(TOOLCHAIN).as_posix(), own_code.flags())
+        return {"file": str(source), "directory": str(TOOLCHAIN), "flags": shlex.join(flags)}
+
+    return {str(source): entry(source) for source in sources}
+
+
 def tidy(entry: dict[str, str]) -> bool:
-    command = ["clang-tidy-22", "--quiet", entry["file"], "--", "-w", *clang_flags(entry)]
+    flags = shlex.split(entry["flags"]) if "flags" in entry else clang_flags(entry)
+    command = ["clang-tidy-22", "--quiet", entry["file"], "--", "-w", *flags]
     result = subprocess.run(command, capture_output=True, text=True, cwd=entry["directory"])
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)
@@ -80,6 +105,7 @@ def main() -> int:
     wanted = {Path(name).resolve() for name in names}
     database = json.loads((Path(build) / "compile_commands.json").read_text())
     entries = {e["file"]: e for e in database if Path(e["file"]).resolve() in wanted}
+    entries.update(toolchain_entries(wanted))
     with ThreadPoolExecutor(int(os.environ.get("JOBS") or os.cpu_count() or 1)) as pool:
         clean = list(pool.map(tidy, entries.values()))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} sources are clean")

@@ -196,7 +196,8 @@ class MicrosoftsFolder(ProgramTest):
             static_assert(_DLL && !_USE_STD_VECTOR_ALGORITHMS, "");
             namespace std { __declspec(dllimport) unsigned _Random_device(); }
             extern "C" int _Smtx_try_lock_shared(void**);
-            int main() { void* lock = 0; std::_Random_device(); return _Smtx_try_lock_shared(&lock); }
+            void* lock;
+            int main() { std::_Random_device(); return _Smtx_try_lock_shared(&lock); }
             """})  # fmt: skip
         self.windows("cl", "--headers=stl", "/MT", "a.cpp")
         self.assertIn("msvcp140.dll", pe.imports(self.folder / "a.exe"))

@@ -13,7 +13,7 @@ from pathlib import Path
 from .cl.command import Cl
 from .link import linker
 from .messages import Failure
-from .toolchain import dropin, pytorch, visual_studio, wine
+from .toolchain import dropin, pytorch, visual_studio
 from .toolchain.toolchain import Toolchain, folders_that_add, missing_header
 
 _PRINTS_ITS_RESULT = re.compile(
@@ -90,11 +90,15 @@ def link(toolchain: Toolchain, words: list[str]) -> int:
 
 def setup(toolchain: Toolchain, libraries: Sequence[str]) -> int:
     """Fetches everything now, and prints the folders of the system's headers."""
-    _ = toolchain.toolkit, wine.provide(), visual_studio.provide(), toolchain.libraries
+    from .running import runner  # The compilers start sooner without it.
+
+    _ = toolchain.toolkit, visual_studio.provide(), toolchain.libraries
     for name in libraries:
         if name == "torch":
             _ = toolchain.pytorch, pytorch.python_folders()
         else:
             toolchain.toolkit.add_library(name)
+    toolchain.cuda_library_folders()
+    runner.prepare(toolchain.toolkit)
     print(*toolchain.headers.folders, sep="\n")
     return 0

@@ -85,7 +85,8 @@ void record(DWORD fault, const CONTEXT& start) {
   static CONTEXT context;
   context = start;
   report->fault = fault;
-  report->frame_count = report->texts[0][0] = report->texts[1][0] = 0;
+  report->frame_count = 0;
+  report->texts[0][0] = report->texts[1][0] = 0;
   const auto* const thrown = static_cast<const EXCEPTION_RECORD*>(TlsGetValue(thrown_slot));
   for (Frame& frame : report->frames) {
     if (!is_on_the_stack(context.Rsp)) break;
@@ -165,7 +166,8 @@ void redirect(const wchar_t* importer, const wchar_t* exporter, const char* name
       headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IAT];
   auto* const imports = reinterpret_cast<FARPROC*>(module + table.VirtualAddress);
   const FARPROC original = GetProcAddress(GetModuleHandleW(exporter), name);
-  for (FARPROC* entry = imports; entry < imports + table.Size / sizeof(FARPROC); ++entry) {
+  const auto* const end = reinterpret_cast<FARPROC*>(module + table.VirtualAddress + table.Size);
+  for (FARPROC* entry = imports; entry < end; ++entry) {
     DWORD protection = 0;
     void* const place = static_cast<void*>(entry);
     if (*entry == original && VirtualProtect(place, sizeof *entry, PAGE_READWRITE, &protection)) {

@@ -13,7 +13,7 @@ from pathlib import Path
 from .. import bridge, keeper
 from ..link import pe
 from ..messages import Failure, say
-from ..runtime import redistributables
+from ..runtime import cuda_libraries, redistributables
 from ..toolchain import cuda, wine
 from . import crashes, dlls, report, terminal, watch
 
@@ -107,6 +107,13 @@ def _status(release: str, given: str, arguments: Sequence[str]) -> int:
     if ending.cause:
         say(crashes.describe(program, ending))
     return -ending.signal or ending.status & 0xFF
+
+
+def prepare(toolkit: cuda.Toolkit) -> None:
+    """Sets up all that a run needs, for each part of CUDA that has been downloaded."""
+    parts = [toolkit.folder, *map(toolkit.add_library, toolkit.libraries())]
+    dlls = [dll.name.lower() for part in parts for dll in cuda_libraries.dlls_in(part)]
+    _ = wine.provide(), watch.provide(), bridge.provide(toolkit, dlls)
 
 
 def run(release: str, given: str, arguments: Sequence[str]) -> int:
