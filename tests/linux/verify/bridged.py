@@ -41,7 +41,7 @@ class BridgeTest(unittest.TestCase):
         """Line ends are left as they were written."""
         done = subprocess.run(
             command, cwd=cls.folder, env={**os.environ, **cls.variables, **variables},
-            stdin=subprocess.DEVNULL, capture_output=True, timeout=900, check=False,
+            stdin=subprocess.DEVNULL, capture_output=True, timeout=600, check=False,
         )  # fmt: skip
         out, errors = (each.decode(errors="replace") for each in (done.stdout, done.stderr))
         if done.returncode != status:

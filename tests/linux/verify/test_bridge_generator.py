@@ -42,7 +42,7 @@ class MockLibrary(BridgeTest):
         library, caller = cls.folder / "libmock.so", SOURCES / "mock_caller.cpp"
         cls.call(CXX, "-O2", "-shared", "-fPIC", "-pthread", SOURCES / "mock.cpp", "-o", library)
         cls.call(CXX, caller, library, "-o", "caller")
-        cls.windows("cl", "/O2", "/std:c++17", caller, "/Fecaller.exe", "mock.lib")
+        cls.windows("cl", "/O2", "/Zi", "/std:c++17", caller, "/Fecaller.exe", "mock.lib")
         cls.variables = {"CUPORT_LINUX_mock": str(library)}
 
     def test_arguments_results_callbacks_paths_and_variables_arrive(self):
@@ -64,13 +64,20 @@ class MockLibrary(BridgeTest):
         _, bad_pointer, overflow, aborted, next_call = done.stdout.splitlines()
         self.assertEqual(bad_pointer, "c0000005 1 24")
         self.assertRegex(overflow, "^c0000005 1 ")
-        self.assertRegex(aborted, "^40000015 ")
+        self.assertRegex(aborted, "^c0000409 ")
         self.assertEqual(next_call, "2.5")
         self.assertIn("cuport: mockWrite crashed inside Linux's library", done.stderr)
 
     def test_a_fault_on_the_librarys_own_thread_stops_the_program(self):
         done = self.windows("run", "caller.exe", "mockCrashOwnThread", status=-signal.SIGSEGV)
         self.assertIn("a thread of Linux's CUDA libraries crashed", done.stderr)
+
+    def test_a_crash_shows_the_programs_stack(self):
+        done = self.windows("run", "caller.exe", "mockAbort", status=-signal.SIGABRT)
+        self.assertRegex(done.stderr, r"misbehave.* at .*mock_caller\.cpp:\d+")
+
+    def test_the_program_ends_with_its_last_thread(self):
+        self.windows("run", "caller.exe", "end the thread", status=9)
 
     def test_a_library_that_does_not_load_is_named(self):
         done = self.windows("run", "caller.exe", status=STOPPED, CUPORT_LINUX_mock="/no/libmock.so")

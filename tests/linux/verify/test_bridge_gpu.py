@@ -35,6 +35,12 @@ class OnGpu(BridgeTest):
                 self.build("runtime.cu", stream, "-lcuda", f"--default-stream={stream}")
                 self.assertIn("total 605\n", self.assert_prints_as_on_linux(stream))
 
+    def test_a_dll_is_unloaded_and_the_program_exits_during_calls(self):
+        self.windows("nvcc", "-shared", "-DPLUGIN", SOURCES / "unloading.cu", "-o", "plugin.dll")
+        self.windows("nvcc", SOURCES / "unloading.cu", "-o", "unloading.exe")
+        printed = self.windows("run", "unloading.exe").stdout
+        self.assertEqual(printed, "call 1 of the plugin\r\n" * 3)
+
     def test_the_libraries(self):
         names = ("cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse")
         self.build("libraries.cu", "libraries", *(f"-l{name}" for name in names))

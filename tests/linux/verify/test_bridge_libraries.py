@@ -24,7 +24,8 @@ _LOAD_RUNTIME = """
 #include <windows.h>
 int main(void) {
   int version = 0;
-  ((int (*)(int*))GetProcAddress(LoadLibraryA("cudart64_13.dll"), "cudaRuntimeGetVersion"))(&version);
+  const HMODULE runtime = LoadLibraryA("cudart64_13.dll");
+  ((int (*)(int*))GetProcAddress(runtime, "cudaRuntimeGetVersion"))(&version);
   return printf("%d", version / 1000) < 0;
 }
 """

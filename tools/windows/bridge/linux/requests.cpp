@@ -1,6 +1,7 @@
 #include "requests.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <semaphore.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ bool wait_briefly(Queued& request) {
 
 bool accept_requests(const WindowsHalf& functions) {
   windows = functions;
-  return pipe2(queue, O_CLOEXEC) == 0;
+  return pipe2(queue, O_CLOEXEC) == 0 && fcntl(queue[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
 const WindowsHalf& windows_half() { return windows; }
@@ -57,8 +58,11 @@ std::optional<Word> perform(Request request) {
 }
 
 Request* take_request() {
+  constexpr int kMilliseconds = 500;
   Word address = 0;
-  TEMP_FAILURE_RETRY(read(queue[0], &address, sizeof address));
+  pollfd readable{queue[0], POLLIN, 0};
+  while (read(queue[0], &address, sizeof address) < 0 && poll(&readable, 1, kMilliseconds) != 0) {
+  }
   return __builtin_bit_cast(Queued*, address);
 }
 

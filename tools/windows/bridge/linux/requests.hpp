@@ -31,7 +31,8 @@ std::optional<Word> call_windows(Result(CUPORT_WINDOWS_ABI* function)(Parameters
   return perform({word(function), {word(static_cast<Parameters>(arguments))...}, 0});
 }
 
-/// A worker waits here for a request, and hands it back when it has performed it.
+/// A worker waits here for a request, and hands it back when it has performed it. After half a
+/// second without one, it gets null.
 Request* take_request();
 void finish_request(Request* request);
 

@@ -35,23 +35,33 @@ thread_local const Stack stack;
 thread_local void* in_use_down_to = nullptr;
 thread_local Task* running = nullptr;
 
-// What switch_stacks keeps on the stack that it leaves.
-struct Saved {
-  std::uint64_t x87_control;
-  std::uint64_t registers[6];
-  void (*return_address)();
-};
-
-// Linux rounds `long double` to 64 bits, and Windows to 53.
-constexpr std::uint64_t kLinuxX87Control = 0x37f;
+// These keep what Linux's convention has a function preserve, with the x87 control word.
+#define SAVE_REGISTERS                                                       \
+  "pushq %rbx; pushq %rbp; pushq %r12; pushq %r13; pushq %r14; pushq %r15\n" \
+  "pushq $0; fnstcw (%rsp)\n"
+#define RESTORE_REGISTERS     \
+  "fldcw (%rsp); popq %rax\n" \
+  "popq %r15; popq %r14; popq %r13; popq %r12; popq %rbp; popq %rbx\n"
 
 __attribute__((naked)) void switch_stacks(void** /*from*/, void* /*to*/) {
-  __asm__(
-      "pushq %rbx; pushq %rbp; pushq %r12; pushq %r13; pushq %r14; pushq %r15\n"
-      "pushq $0; fnstcw (%rsp)\n"
-      "movq %rsp, (%rdi); movq %rsi, %rsp\n"
-      "fldcw (%rsp); popq %rax\n"
-      "popq %r15; popq %r14; popq %r13; popq %r12; popq %rbp; popq %rbx; ret");
+  __asm__(SAVE_REGISTERS "movq %rsp, (%rdi); movq %rsi, %rsp\n" RESTORE_REGISTERS "ret");
+}
+
+// When `function` returns, this goes back to whatever stack is then in `*from`. Each call is paired
+// with its return, which the processor therefore predicts. Linux rounds `long double` to 64 bits,
+// by the control word 0x37f, and Windows to 53.
+__attribute__((naked)) void call_on_stack(void** /*from*/, void* /*top*/, Task* /*task*/,
+                                          void (* /*function*/)(Task*)) {
+  __asm__(SAVE_REGISTERS
+          "movq %rsp, (%rdi); movq %rdi, %rbx; movq %rsi, %rsp\n"
+          "pushq $0x37f; fldcw (%rsp); popq %rax\n"
+          "movq %rdx, %rdi; callq *%rcx\n"
+          "movq (%rbx), %rsp\n" RESTORE_REGISTERS "ret");
+}
+
+void run(Task* task) {
+  task->work(task->frame);
+  task->state = Task::State::done;
 }
 
 void leave(Task::State state) {
@@ -60,20 +70,11 @@ void leave(Task::State state) {
   switch_stacks(&task.own_stack, task.wine_stack);
 }
 
-void run_from_start() {
-  running->work(running->frame);
-  leave(Task::State::done);
-}
-
 void leave_after_fault() { leave(Task::State::faulted); }
 
-/// The stack pointer with which a task's first function starts, as if called from address 0.
-void** first_frame() {
-  char* top = in_use_down_to != nullptr ? static_cast<char*>(in_use_down_to) : stack.top();
-  top -= reinterpret_cast<std::uintptr_t>(top) % 16;
-  void** const frame = reinterpret_cast<void**>(top) - 1;
-  *frame = nullptr;
-  return frame;
+char* top_of_free_stack() {
+  char* const top = in_use_down_to != nullptr ? static_cast<char*>(in_use_down_to) : stack.top();
+  return top - reinterpret_cast<std::uintptr_t>(top) % 16;
 }
 
 struct Signal {
@@ -87,7 +88,7 @@ Signal signals[] = {
     {SIGBUS, 0xC0000006, {}},   // STATUS_IN_PAGE_ERROR
     {SIGILL, 0xC000001D, {}},   // STATUS_ILLEGAL_INSTRUCTION
     {SIGFPE, 0xC0000094, {}},   // STATUS_INTEGER_DIVIDE_BY_ZERO
-    {SIGABRT, 0x40000015, {}},  // STATUS_FATAL_APP_EXIT
+    {SIGABRT, 0xC0000409, {}},  // This is what abort() gives on Windows.
 };
 constexpr unsigned kStatusNoMemory = 0xC0000017;
 
@@ -113,7 +114,7 @@ void on_signal(int number, siginfo_t* details, void* context) {
   }
   if (running == nullptr) return signal->wines_action.sa_sigaction(number, details, context);
   running->fault = fault;
-  registers[REG_RSP] = reinterpret_cast<greg_t>(first_frame());
+  registers[REG_RSP] = reinterpret_cast<greg_t>(top_of_free_stack() - sizeof(void*));
   registers[REG_RIP] = reinterpret_cast<greg_t>(leave_after_fault);
 }
 
@@ -125,13 +126,12 @@ void resume(Task& task) {
     task.fault.exception = kStatusNoMemory;
     return;
   }
-  if (task.state == Task::State::fresh) {
-    Saved* const start = reinterpret_cast<Saved*>(first_frame()) - 1;
-    *start = {kLinuxX87Control, {}, run_from_start};
-    task.own_stack = start;
-  }
   running = &task;
-  switch_stacks(&task.wine_stack, task.own_stack);
+  if (task.state == Task::State::fresh) {
+    call_on_stack(&task.wine_stack, top_of_free_stack(), &task, run);
+  } else {
+    switch_stacks(&task.wine_stack, task.own_stack);
+  }
   running = nullptr;
   if (task.state == Task::State::asking) in_use_down_to = task.own_stack;
 }

@@ -9,6 +9,7 @@ Word linux_library = 0;
 Introduction halves{};
 int idle_workers = 0;
 bool has_workers = false;
+void* first_caller = nullptr;
 
 int print(int stream, const char* format, const Word* arguments) {
   constexpr Word kStandardRounding = 1 << 5;
@@ -51,11 +52,33 @@ void perform(Request& request) {
 
 void start_worker();
 
+/// Lets this worker end, unless no other is idle.
+bool retire() {
+  int idle = __atomic_load_n(&idle_workers, __ATOMIC_SEQ_CST);
+  return idle > 1 && __atomic_compare_exchange_n(&idle_workers, &idle, idle - 1, false,
+                                                 __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+
+// A program also ends with its last thread, which a worker must not prevent.
+void exit_if_alone() {
+  constexpr int kThreadAmILastThread = 12;
+  unsigned is_alone = 0;
+  unsigned status = 0;
+  NtQueryInformationThread(GetCurrentThread(), kThreadAmILastThread, &is_alone, sizeof is_alone,
+                           nullptr);
+  if (is_alone != 0 && GetExitCodeThread(first_caller, &status) != 0) ExitProcess(status);
+}
+
 // The driver's own threads are unknown to Wine, so workers perform their requests. One is always
 // idle, so that a callback that waits cannot hold up another.
 unsigned serve_requests(void* /*unused*/) {
   for (;;) {
     Request* const request = call_linux("a callback", linux_half().take_request);
+    if (request == nullptr) {
+      if (retire()) return 0;
+      exit_if_alone();
+      continue;
+    }
     if (__atomic_sub_fetch(&idle_workers, 1, __ATOMIC_SEQ_CST) == 0) start_worker();
     perform(*request);
     __atomic_add_fetch(&idle_workers, 1, __ATOMIC_SEQ_CST);
@@ -105,7 +128,11 @@ void run_task(const char* name, void (*work)(void*), void* frame) {
 }
 
 void* look_up(Function& function) {
-  if (!__atomic_exchange_n(&has_workers, true, __ATOMIC_SEQ_CST)) start_worker();
+  if (!__atomic_exchange_n(&has_workers, true, __ATOMIC_SEQ_CST)) {
+    constexpr unsigned kThreadQueryInformation = 0x40;
+    first_caller = OpenThread(kThreadQueryInformation, 0, GetCurrentThreadId());
+    start_worker();
+  }
   // A library reads its variables as it starts, which is in the first call of some function.
   char* const environment = GetEnvironmentStringsA();
   call_linux(function.name, linux_half().adopt_environment, environment);

@@ -11,6 +11,8 @@ using cuport::bridge::Word;
 
 CUPORT_IMPORT extern int (*__wine_unix_call_dispatcher)(Word library, cuport::bridge::Entry entry,
                                                         void* argument);
+CUPORT_IMPORT int NtQueryInformationThread(void* thread, int kind, void* answer, unsigned size,
+                                           unsigned* written);
 CUPORT_IMPORT int NtQueryVirtualMemory(void* process, const void* address, int kind, void* answer,
                                        Word size, Word* written);
 CUPORT_IMPORT bool RtlDllShutdownInProgress();
@@ -21,9 +23,13 @@ Word strlen(const char* text);
 CUPORT_IMPORT int CloseHandle(void* handle);
 CUPORT_IMPORT void* CreateThread(void* security, Word stack, unsigned (*start)(void*), void* given,
                                  unsigned flags, unsigned* id);
+CUPORT_IMPORT void ExitProcess(unsigned status);
 CUPORT_IMPORT int FreeEnvironmentStringsA(char* block);
 CUPORT_IMPORT void* GetCurrentProcess();
+CUPORT_IMPORT void* GetCurrentThread();
+CUPORT_IMPORT unsigned GetCurrentThreadId();
 CUPORT_IMPORT char* GetEnvironmentStringsA();
+CUPORT_IMPORT int GetExitCodeThread(void* thread, unsigned* status);
 CUPORT_IMPORT int GetModuleHandleExA(unsigned flags, const void* name, void** module);
 CUPORT_IMPORT void* GetProcAddress(void* module, const char* name);
 CUPORT_IMPORT void* GetProcessHeap();
@@ -32,6 +38,7 @@ CUPORT_IMPORT int HeapFree(void* heap, unsigned flags, void* memory);
 CUPORT_IMPORT void* LoadLibraryA(const char* name);
 CUPORT_IMPORT int MultiByteToWideChar(unsigned code_page, unsigned flags, const char* text,
                                       int size, wchar_t* wide, int room);
+CUPORT_IMPORT void* OpenThread(unsigned access, int inherit, unsigned id);
 CUPORT_IMPORT void RaiseException(unsigned code, unsigned flags, unsigned count,
                                   const Word* details);
 CUPORT_IMPORT int TerminateProcess(void* process, unsigned status);

@@ -24,7 +24,8 @@ _WINDOWS_FOLDER, _LINUX_FOLDER = "x86_64-windows", "x86_64-unix"
 # Wine takes a DLL for one of its own if this follows the DOS header.
 _BUILTIN_MARK, _DOS_HEADER_SIZE = b"Wine builtin DLL".ljust(32, b"\0"), 64
 
-_COMPILE = ("-O1", "-fno-exceptions", "-fno-rtti", "-c")
+# Exceptions and a crash's stack pass through the bridge, and freestanding code has no unwind tables.
+_COMPILE = ("-O2", "-fasynchronous-unwind-tables", "-fno-exceptions", "-fno-rtti", "-c")
 
 
 @functools.cache
@@ -67,7 +68,9 @@ def _make_windows_half(folder: Path, scratch: Path) -> None:
 
 
 def _make_linux_half(folder: Path, scratch: Path) -> None:
-    objects = _compile(SOURCES.glob("linux/*.cpp"), ("-fPIC", "-fvisibility=hidden"), scratch)
+    # With this model, a signal handler may read a thread's variables, and doing so costs no call.
+    options = ("-fPIC", "-fvisibility=hidden", "-ftls-model=initial-exec")
+    objects = _compile(SOURCES.glob("linux/*.cpp"), options, scratch)
     library = folder / _LINUX_FOLDER / f"{_CORE}.so"
     library.parent.mkdir()
     link = (programs.find().llvm("clang"), "--driver-mode=g++", "-fuse-ld=lld", "-shared")

@@ -16,6 +16,7 @@ _SINGLE_STRUCTS = re.compile(
     r"(cudaPointerAttributes|cudaHostNodeParams|cudaGraphNodeParams"
     r"|CUDA_HOST_NODE_PARAMS|CUgraphNodeParams)(_v\d|V\d)?(_st)?"
 )
+_PADDING = ("reserved", "unused")
 _PATHS = ("fileName", "fname", "logFile", "logFileName", "path", "pathToFile")
 _LOADS_DEVICE_CODE = re.compile(r"cuModuleLoad\w*|cu(da)?LibraryLoad\w*|__cudaRegisterFatBinary")
 _IMAGES = ("code", "fatCubin", "image")
@@ -116,14 +117,18 @@ def _moves(windows: Type, linux: Type) -> Iterator[tuple[int, int, int]]:
     if not reason:
         yield 0, 0, windows.size
         return
-    if [each.name for each in windows.members] != [each.name for each in linux.members]:
+    is_record = windows.kind is linux.kind and windows.kind in (Kind.STRUCT, Kind.UNION)
+    if not is_record or [m.name for m in windows.members] != [m.name for m in linux.members]:
         raise Refusal(reason)
     for ours, theirs in zip(windows.members, linux.members):
+        if ours.name.startswith(_PADDING):
+            continue
+        # Bit-fields and the members of a union share their bytes, so they cannot move apart.
         is_whole = (ours.bits, theirs.bits) == (8 * ours.type.size, 8 * theirs.type.size)
-        if is_whole and not difference(ours.type, theirs.type):
-            yield ours.offset, theirs.offset, ours.type.size
-        elif not ours.name.startswith("reserved"):
+        if not is_whole or (windows.kind is Kind.UNION and difference(ours.type, theirs.type)):
             raise Refusal(reason)
+        for on_windows, on_linux, size in _moves(ours.type, theirs.type):
+            yield ours.offset + on_windows, theirs.offset + on_linux, size
 
 
 def _layout(windows: Type, linux: Type) -> Layout:

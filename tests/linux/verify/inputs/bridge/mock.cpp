@@ -55,7 +55,7 @@ Large mockLarge(int number) {
 int mockAttributes(cudaPointerAttributes* attributes) {
   if (attributes == nullptr) return -1;
   const int before = attributes->type;
-  *attributes = {before + 1, {}, static_cast<char*>(attributes->pointer) + 2};
+  *attributes = {{before + 1}, {}, static_cast<char*>(attributes->pointer) + 2};
   return before;
 }
 

@@ -28,7 +28,10 @@ enum Colour { kRed, kGreen = 1000 };
 
 // The bridge converts a struct of this name.
 struct cudaPointerAttributes {
-  int type;
+  union {
+    int type;
+    long unused;
+  };
   long reserved[3];
   void* pointer;
 };

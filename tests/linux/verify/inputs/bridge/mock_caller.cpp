@@ -36,7 +36,7 @@ void print_values() {
   struct {
     cudaPointerAttributes attributes;
     char after[16];
-  } guarded = {{7, {}, text}, "untouched"};
+  } guarded = {{{7}, {}, text}, "untouched"};
   const int before = mockAttributes(&guarded.attributes);
   printf("%d %d %s %s %d\n", before, guarded.attributes.type,
          static_cast<char*>(guarded.attributes.pointer), guarded.after, mockAttributes(nullptr));
@@ -93,6 +93,9 @@ void misbehave(const char* how) {
     catch_fault([] { mockUseStack(9); });
     catch_fault([] { mockAbort(); });
     printf("%g\n", mockFloat(5));
+  } else if (strcmp(how, "end the thread") == 0) {
+    mockSetLogger(log_message);
+    ExitThread(9);
   } else {
     GetProcAddress(GetModuleHandleA("mock64_1.dll"), how)();
   }
