@@ -7,9 +7,11 @@ macro(cuport_require package version repository tag)
   find_package(${package} ${version} CONFIG QUIET)
   if(NOT ${package}_FOUND)
     message(STATUS "cuport: ${package} ${version} or later is not installed; fetching ${tag}")
-    FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git
+    # Under the name GTest, this would set gtest_SOURCE_DIR, which GoogleMock reads with MSVC.
+    get_filename_component(cuport_content ${repository} NAME)
+    FetchContent_Declare(${cuport_content} GIT_REPOSITORY https://github.com/${repository}.git
                          GIT_TAG ${tag} GIT_SHALLOW ON)
-    FetchContent_MakeAvailable(${package})
+    FetchContent_MakeAvailable(${cuport_content})
   endif()
 endmacro()
 
@@ -50,6 +52,10 @@ if(CUPORT_BUILD_TESTS AND NOT TARGET GTest::gtest_main)
   set(INSTALL_GTEST OFF)
   set(gtest_force_shared_crt ON CACHE BOOL "" FORCE)
   cuport_require(GTest 1.12 google/googletest v1.15.2)
+  if(NOT GTest_FOUND)
+    # Nothing links it, and with MSVC it compiles all of GoogleTest once more.
+    set_target_properties(gmock_main PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endif()
 
 find_package(OpenMP COMPONENTS CXX)
