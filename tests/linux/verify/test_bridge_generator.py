@@ -27,6 +27,11 @@ REFUSED = {
     "mockMissing": "undefined symbol",
 }
 
+CALLS_AT_EXIT = """
+#include "mock.h"
+struct Late { ~Late() { printf("%d", mockLock(nullptr)); } } late;
+"""
+
 
 class MockLibrary(BridgeTest):
     @classmethod
@@ -78,6 +83,13 @@ class MockLibrary(BridgeTest):
 
     def test_the_program_ends_with_its_last_thread(self):
         self.windows("run", "caller.exe", "end the thread", status=9)
+
+    def test_a_thread_that_exit_ends_inside_a_call_holds_nothing_up(self):
+        (self.folder / "late.cpp").write_text(CALLS_AT_EXIT)
+        self.windows("cl", "/LD", f"/I{SOURCES}", "late.cpp", "mock.lib")
+        done = self.windows("run", "caller.exe", "exit during a call")
+        # The error is cudaErrorCudartUnloading and CUDA_ERROR_DEINITIALIZED.
+        self.assertEqual(done.stdout.split(), ["before", "4"])
 
     def test_a_library_that_does_not_load_is_named(self):
         done = self.windows("run", "caller.exe", status=STOPPED, CUPORT_LINUX_mock="/no/libmock.so")

@@ -65,7 +65,7 @@ struct LinuxHalf {
   Word(CUPORT_LINUX_ABI* callback_for_windows)(Word function);
   Request*(CUPORT_LINUX_ABI* take_request)();
   void(CUPORT_LINUX_ABI* finish_request)(Request* request);
-  void(CUPORT_LINUX_ABI* refuse_requests)();
+  void(CUPORT_LINUX_ABI* prepare_for_exit)(bool are_libraries_idle);
   const void*(CUPORT_LINUX_ABI* adapt_image)(const void* image);
   const char*(CUPORT_LINUX_ABI* adapt_image_file)(const char* path);
 };

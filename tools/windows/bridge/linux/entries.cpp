@@ -1,4 +1,8 @@
 // What Wine calls in the Linux half.
+#include <unistd.h>
+
+#include <cstdlib>
+
 #include "callbacks.hpp"
 #include "images.hpp"
 #include "libraries.hpp"
@@ -8,12 +12,18 @@
 namespace cuport::bridge {
 namespace {
 
+void prepare_for_exit(bool are_libraries_idle) {
+  refuse_requests();
+  // The libraries' own exit handlers would wait for a lock that an ended thread holds.
+  if (!are_libraries_idle) on_exit([](int status, void*) { _exit(status); }, nullptr);
+}
+
 int introduce(void* given) {
   auto& halves = *static_cast<Introduction*>(given);
   halves.linux_half = {
       find_function,      adopt_environment,    name_of_function, bind_r9,
       callback_for_linux, callback_for_windows, take_request,     finish_request,
-      refuse_requests,    adapt_image,          adapt_image_file,
+      prepare_for_exit,   adapt_image,          adapt_image_file,
   };
   if (!accept_requests(halves.windows)) return 1;
   catch_faults(

@@ -7,6 +7,7 @@ namespace {
 
 Word linux_library = 0;
 Introduction halves{};
+int calls_under_way = 0;
 int idle_workers = 0;
 bool has_workers = false;
 void* first_caller = nullptr;
@@ -93,20 +94,17 @@ void start_worker() {
   CloseHandle(thread);
 }
 
-void run_until_done(const char* name, Task task) {
-  for (;;) {
-    __wine_unix_call_dispatcher(linux_library, Entry::resume, &task);
-    if (task.state == Task::State::done) return;
-    if (task.state != Task::State::asking) break;
-    perform(*task.request);
-  }
-  say(name, " crashed inside Linux's library. Check the pointers that it was given.");
-  raise(task.fault);
-}
-
 // Windows ends every other thread before it detaches the DLLs, so no worker is left to answer.
-void release_waiting_threads() {
-  run_until_done("exit", Task{[](void*) { linux_half().refuse_requests(); }, nullptr});
+// Returns whether the libraries can still be called.
+bool prepare_for_exit() {
+  static bool is_prepared = false;
+  static bool was_idle = false;
+  if (!is_prepared) {
+    is_prepared = true;
+    was_idle = calls_under_way == 0;
+    call_linux("exit", linux_half().prepare_for_exit, was_idle);
+  }
+  return was_idle;
 }
 
 bool attach(void* module) {
@@ -123,9 +121,24 @@ bool attach(void* module) {
 const LinuxHalf& linux_half() { return halves.linux_half; }
 
 void run_task(const char* name, void (*work)(void*), void* frame) {
-  if (RtlDllShutdownInProgress()) release_waiting_threads();
-  run_until_done(name, Task{work, frame});
+  Task task{work, frame};
+  for (;;) {
+    __wine_unix_call_dispatcher(linux_library, Entry::resume, &task);
+    if (task.state == Task::State::done) return;
+    if (task.state != Task::State::asking) break;
+    perform(*task.request);
+  }
+  say(name, " crashed inside Linux's library. Check the pointers that it was given.");
+  raise(task.fault);
 }
+
+bool begin_call() {
+  const bool is_safe = !RtlDllShutdownInProgress() || prepare_for_exit();
+  __atomic_add_fetch(&calls_under_way, 1, __ATOMIC_RELAXED);
+  return is_safe;
+}
+
+void end_call() { __atomic_sub_fetch(&calls_under_way, 1, __ATOMIC_RELAXED); }
 
 void* look_up(Function& function) {
   if (!__atomic_exchange_n(&has_workers, true, __ATOMIC_SEQ_CST)) {
@@ -157,7 +170,7 @@ bool pin(void* module) {
 extern "C" int on_load_or_unload(void* module, unsigned reason, void* /*unused*/) {
   constexpr unsigned kProcessDetach = 0;
   constexpr unsigned kProcessAttach = 1;
-  if (reason == kProcessDetach && linux_library != 0) release_waiting_threads();
+  if (reason == kProcessDetach && linux_library != 0) prepare_for_exit();
   return reason != kProcessAttach || attach(module);
 }
 

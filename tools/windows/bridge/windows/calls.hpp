@@ -27,6 +27,11 @@ CUPORT_SHARED void run_task(const char* name, void (*work)(void*), void* frame);
 
 CUPORT_SHARED void* look_up(Function& function);
 
+/// These enclose each forwarded call. The result is false if the program is exiting, and Windows
+/// has ended a thread inside a call. That thread may hold any of the library's locks.
+CUPORT_SHARED bool begin_call();
+CUPORT_SHARED void end_call();
+
 /// Ends the program, and says that `function` is not forwarded.
 [[noreturn]] CUPORT_SHARED void stop(const char* function, const char* reason);
 
@@ -53,6 +58,16 @@ Result call_linux(const char* name, Result(CUPORT_LINUX_ABI* function)(Parameter
 /// Functions whose arguments have the same sizes and kinds share one instance.
 template <class Result, class... Parameters>
 __attribute__((noinline)) Result forward(Function& function, Parameters... arguments) {
+  struct Call {
+    const bool is_safe = begin_call();
+    ~Call() { end_call(); }
+  } call;
+  if (!call.is_safe) {
+    // This is cudaErrorCudartUnloading, and an error for every other library. A function with
+    // another kind of result, such as an error's name, takes no lock.
+    constexpr int kUnloading = 4;
+    if constexpr (__is_same(Result, void) || __is_same(Result, int)) return Result(kUnloading);
+  }
   void* address = __atomic_load_n(&function.address, __ATOMIC_ACQUIRE);
   if (address == nullptr) address = look_up(function);
   using Pointer = Result(CUPORT_LINUX_ABI*)(Parameters...);

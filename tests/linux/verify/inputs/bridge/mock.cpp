@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <mutex>
 #include <sstream>
 #include <string>
 #include <thread>
@@ -103,5 +104,17 @@ int mockHasExtendedPrecision() {
 }
 
 void mockWrite(int* place) { *place = 1; }
+
+// The library takes the same lock as it is unloaded.
+int mockLock(volatile bool* is_held_for_ever) {
+  static std::mutex mutex;
+  std::atexit([] { mutex.lock(); });
+  mutex.lock();
+  if (is_held_for_ever != nullptr) *is_held_for_ever = true;
+  while (is_held_for_ever != nullptr) std::this_thread::yield();
+  mutex.unlock();
+  return 0;
+}
+
 void mockAbort() { std::abort(); }
 void mockCrashOwnThread() { std::thread(mockWrite, reinterpret_cast<int*>(16)).join(); }

@@ -79,6 +79,7 @@ int mockUseStack(int megabytes);
 int mockHasExtendedPrecision();
 void mockWrite(int* place);
 void mockAbort();
+int mockLock(volatile bool* is_held_for_ever);
 void mockCrashOwnThread();
 
 void mockLong(long);

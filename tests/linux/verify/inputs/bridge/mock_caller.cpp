@@ -96,6 +96,12 @@ void misbehave(const char* how) {
   } else if (strcmp(how, "end the thread") == 0) {
     mockSetLogger(log_message);
     ExitThread(9);
+  } else if (strcmp(how, "exit during a call") == 0) {
+    static volatile bool is_held = false;
+    LoadLibraryA("late.dll");
+    const auto hold = [](void*) -> DWORD { return mockLock(&is_held); };
+    CreateThread(nullptr, 0, hold, nullptr, 0, nullptr);
+    while (!is_held) Sleep(1);
   } else {
     GetProcAddress(GetModuleHandleA("mock64_1.dll"), how)();
   }
