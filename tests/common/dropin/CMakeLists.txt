@@ -2,7 +2,7 @@ cuport_add_test(dropin_test SOURCES dropin_test.cu LIBRARIES cuport::dropin)
 cuport_add_test(spellings_test SOURCES spellings_test.cu)
 
 # Programs written as for Linux: there they test the expectations, and with MSVC the stand-ins.
-# MinGW has headers of its own. tests/windows/test_under_wine.py builds the C files as C.
+# tests/windows/test_under_wine.py builds the C files as C.
 if(MSVC OR CMAKE_SYSTEM_NAME STREQUAL "Linux")
   function(cuport_add_dropin_program test source)
     cmake_path(GET source STEM stem)

@@ -158,7 +158,8 @@ class CMake(BuildTest):
         self.write({"CMakeLists.txt": f"{lists}target_link_libraries(a m)\n"})
         self.assertIn("do not link m.lib on Windows", self.cuport("build", status=1))
         self.write({"CMakeLists.txt": lists})
-        self.assertIn("CTest found no tests", self.cuport("test", "-o", "out", status=2))
+        self.assertIn("CTest found no tests", self.cuport("test", status=2))
+        self.cuport("build", "-o", "out")
         hangs = "enable_testing()\nadd_test(NAME hangs COMMAND sleep 600)\n"
         self.write({"CMakeLists.txt": lists.replace("(a a", "(b a") + hangs})
         said = self.cuport("test", "-o", "out", "--test-timeout=1", status=1)

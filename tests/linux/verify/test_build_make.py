@@ -148,7 +148,7 @@ class Make(BuildTest):
             > $(MAKE) -C x a && cd y && cl /nologo a.c && { ./a.exe; test $$? = 3; }
             > test $(WORKS) = x86_64-pc-windows-msvc && cc -MM x/a.c | grep '^a.o: x/a.c'
             """)
-        self.cuport("test", "-o", "out")
+        self.assertEqual(self.cuport("test", "-o", "out").count("\na.o: x/a.c"), 1)
         self.assertEqual(self.names_in("out"), {"x/a.exe", "y/a.exe"})
 
     def test_the_dropin_supplies_what_windows_lacks(self):

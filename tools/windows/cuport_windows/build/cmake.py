@@ -16,8 +16,9 @@ class CMake:
     def __init__(self, steps: Steps, build: request.Build) -> None:
         need("cmake", "ninja-build")
         # Through the environment, these reach the projects that this one configures in its turn.
-        variables = {"CMAKE_TOOLCHAIN_FILE": _TOOLCHAIN_FILE, "CMAKE_GENERATOR": "Ninja"}
-        self._steps = Steps(steps.workspace, {**steps.environment, **variables}, steps.seconds)
+        self._steps = steps.with_variables(
+            CMAKE_TOOLCHAIN_FILE=_TOOLCHAIN_FILE, CMAKE_GENERATOR="Ninja"
+        )
         self._build = build
         self._folder = steps.workspace.build
         self._is_configured = steps.workspace.work / "configured"
@@ -36,6 +37,9 @@ class CMake:
         self._steps.require("the build", command, self._folder)
         # What a target that is gone has left must not be taken for a product.
         self._steps.require("tidying", ["ninja", "-t", "cleandead"], self._folder, is_shown=False)
+
+    def build_for_tests(self) -> None:
+        self.build()
 
     def _configure(self) -> None:
         say("configuring with CMake")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -62,6 +63,12 @@ def _bring_up_to_date(
     _offer_dlls(workspace, (workspace.copy / name for name in mirror.names()))
 
 
+def _deliver(files: dict[str, Path], folder: Path, found: Project) -> None:
+    output.fill(folder, str(found.build_file), files)
+    say(f"the Windows build has {counted(len(files), 'file')}, in this folder:")
+    sys.stdout.buffer.write(bytes(folder) + b"\n")
+
+
 def _run_in(
     workspace: Workspace, toolchain: Toolchain, tools: Path, given: argparse.Namespace
 ) -> None:
@@ -73,24 +80,38 @@ def _run_in(
     system = CMake(steps, build) if found.uses_cmake else Make(steps, build, mirror.names())
     name = fingerprint.of(toolchain, tools, given.dropin)
     _bring_up_to_date(workspace, mirror, system, name, given.clean)
-    system.build()
-    mirror.note_the_build()
 
-    made = products.find(workspace, mirror.untouched_files())
-    if not made and not given.runs_tests:
-        products.require_objects(workspace)
-    files = products.with_dlls(made, workspace, toolchain, given.prefix)
-    if given.output or not given.runs_tests:
-        folder = given.output or workspace.output
-        output.fill(folder, str(found.build_file), files)
-        say(f"the Windows build has {counted(len(files), 'file')}, in this folder:")
-        print(folder, flush=True)
-    if given.runs_tests:
-        _offer_dlls(workspace, files.values())
-        # The first use of a library takes a while, which must not count against a test's limit.
-        bridge.provide(toolchain.toolkit, {file.name.lower() for file in files.values()})
-        jobs = given.jobs or 1
-        system.test(request.Tests(given.arguments, jobs, given.test_timeout, workspace.report))
+    def files_to_ship() -> dict[str, Path]:
+        made = products.find(workspace, mirror.untouched_files())
+        return products.with_dlls(made, workspace, toolchain, given.prefix)
+
+    if not given.runs_tests:
+        system.build()
+        mirror.note_the_build()
+        files = files_to_ship()
+        if not files:
+            products.require_objects(workspace)
+        _deliver(files, given.output or workspace.output, found)
+        return
+
+    system.build_for_tests()
+    mirror.note_the_build()
+    files = files_to_ship()
+    _offer_dlls(workspace, files.values())
+    # The first use of a library takes a while, which must not count against a test's limit.
+    bridge.provide(toolchain.toolkit, {file.name.lower() for file in files.values()})
+    tests = request.Tests(given.arguments, given.jobs or 1, given.test_timeout, workspace.report)
+    failure: StepFailed | None = None
+    try:
+        system.test(tests)
+    except StepFailed as failed:
+        failure = failed
+    # make's test target may have built more programs. Those of a failed test are wanted too.
+    files = files_to_ship()
+    if given.output:
+        _deliver(files, given.output, found)
+    if failure:
+        raise failure
 
 
 def run(choices: Choices, given: argparse.Namespace) -> int:

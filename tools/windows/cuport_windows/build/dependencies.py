@@ -43,8 +43,10 @@ def advice_for(output: str, has_dropin: bool) -> list[str]:
         )
     if built_in:
         advice.append(f"do not link {', '.join(built_in)} on Windows, which has no such library")
-    if re.search(r"no\s+GPU\s+was\s+detected", output):
-        advice.append("this machine has no GPU whose architecture to take; give one: --arch=sm_86")
+    if re.search(r"no\s+GPU\s+was\s+detected|Unsupported gpu architecture", output):
+        advice.append("--arch names the GPU to build for, whatever the build says: --arch=sm_86")
+    if re.search(r"\.\./.*(not found|No such file)|No rule to make target '\.\./", output):
+        advice.append("if the build reads above the folder that was copied, name more with --root")
     if others:
         advice.append(f"the build needs {', '.join(others)} for Windows. {HOW_TO_SUPPLY}")
     return advice

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import time
@@ -40,8 +41,7 @@ class Make:
             os.access(each, os.R_OK) and _ASKS_FOR_BASH.search(each.read_bytes())
             for each in makefiles
         )
-        variables = {"CUPORT_BUILD_SHELL": "bash" if wants_bash else "/bin/sh"}
-        self._steps = Steps(steps.workspace, {**steps.environment, **variables}, steps.seconds)
+        self._steps = steps.with_variables(CUPORT_BUILD_SHELL="bash" if wants_bash else "/bin/sh")
         self._build = build
         self._folder = steps.workspace.build_file.parent
         self._make = [
@@ -59,26 +59,37 @@ class Make:
         command = [*self._make, f"-j{self._build.jobs}", *self._build.targets]
         self._steps.require("the build", command, self._folder)
 
-    def _test_target(self) -> str:
+    @functools.cached_property
+    def _database(self) -> str:
         # The goal is one that no Makefile has, so that make only reads.
-        goal = "cuport-reads-the-rules"
+        goal = ".cuport-reads-the-rules"
         command = [*self._make, "--print-data-base", "--question", f"--eval={goal}:", goal]
-        steps = Steps(self._steps.workspace, {**self._steps.environment, "LC_ALL": "C"}, 0)
-        rules = steps.run(command, self._folder, self._steps.seconds, is_shown=False).output
-        found = set(_HAS_A_RULE.findall(rules))
-        for target in filter(found.__contains__, _TEST_TARGETS):
-            return target
-        raise Failure(
-            f"there are no tests: {self._steps.workspace.project.build_file} has no target "
-            f"{' or '.join(f'`{each}`' for each in _TEST_TARGETS)}"
-        )
+        steps = self._steps.with_variables(LC_ALL="C")
+        return steps.run(command, self._folder, steps.seconds, is_shown=False).output
+
+    @property
+    def _test_target(self) -> str:
+        found = _HAS_A_RULE.findall(self._database)
+        return next((each for each in _TEST_TARGETS if each in found), "")
+
+    def build_for_tests(self) -> None:
+        """Where the default goal is the test target, a build would run the tests a second time."""
+        is_default = f"\n.DEFAULT_GOAL := {self._test_target}\n" in self._database
+        if self._build.targets or not (self._test_target and is_default):
+            self.build()
 
     def test(self, tests: request.Tests) -> None:
-        target = self._test_target()
+        target = self._test_target
+        if not target:
+            raise Failure(
+                f"there are no tests: {self._steps.workspace.project.build_file} has no target "
+                + " or ".join(f"`{each}`" for each in _TEST_TARGETS)
+            )
         has_run = self._steps.workspace.work / "ran"
         has_run.unlink(missing_ok=True)
-        # A folder named `test` would otherwise pass for the target.
-        command = [*self._make, f"--eval=.PHONY: {target}", f"-j{tests.jobs}", target]
+        command = [*self._make, f"-j{tests.jobs}", target]
+        # A file or a folder of the target's name would otherwise pass for the tests' having run.
+        command += [f"--eval=.PHONY: {target}"] * (self._folder / target).exists()
         start = time.monotonic()
         status, output = self._steps.run([*command, *tests.arguments], self._folder, tests.seconds)
         if status == 0 and not has_run.exists():

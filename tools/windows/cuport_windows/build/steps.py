@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +50,9 @@ class Steps:
     workspace: Workspace
     environment: Mapping[str, str]
     seconds: int
+
+    def with_variables(self, **variables: str) -> Steps:
+        return replace(self, environment={**self.environment, **variables})
 
     def run(
         self, command: Sequence[str], folder: Path, seconds: int, is_shown: bool = True

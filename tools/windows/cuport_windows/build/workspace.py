@@ -14,6 +14,7 @@ from pathlib import Path
 
 from ..messages import say
 from ..toolchain import cache
+from ..toolchain.toolchain import scratch_folder
 from .mirror import remove
 from .project import Project
 
@@ -29,6 +30,8 @@ _ORIGIN = "origin"
 class Workspace:
     folder: Path
     project: Project
+    temporary: Path
+    """A program that is killed leaves its temporary files, so they go here, for this run alone."""
 
     @property
     def work(self) -> Path:
@@ -53,11 +56,6 @@ class Workspace:
     @property
     def output(self) -> Path:
         return self.folder / "output"
-
-    @property
-    def temporary(self) -> Path:
-        """A program that is killed leaves its temporary files, so each run empties this."""
-        return self.folder / "tmp"
 
     @property
     def report(self) -> Path:
@@ -115,8 +113,6 @@ def claim(project: Project, options: Sequence[str]) -> Iterator[Workspace]:
             _remove_old_ones(parent)
         with _held(folder, waits=True) as is_ours:
             if is_ours:
-                workspace = Workspace(folder, project)
-                remove(workspace.temporary)
-                workspace.temporary.mkdir()
-                yield workspace
+                with scratch_folder() as temporary:
+                    yield Workspace(folder, project, Path(temporary))
                 return
