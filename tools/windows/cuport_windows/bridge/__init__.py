@@ -32,25 +32,26 @@ class Bridge:
 
 
 def provide(toolkit: cuda.Toolkit, imported_dlls: Iterable[str]) -> Bridge:
-    """Bridges the runtime, the driver, the libraries among `imported_dlls`, and those that have
-    been downloaded or bridged before, which a program may load as it runs."""
+    """Bridges the runtime, the driver, the libraries among `imported_dlls`, and those that need no
+    further download, which a program may load as it runs."""
     if os.pathsep in str(cache.root()):
         raise Failure(
             f"Wine cannot load DLLs from {cache.root()}, since it has a colon in its name. "
             "Set CUPORT_WINDOWS_CACHE to another folder."
         )
     imported = {name: dll for name in imported_dlls if (dll := libraries.dll_called(name))}
-    present = {*libraries.OF_THE_COMPILER, *toolkit.libraries()}
-    present.update(dll.part for dll in imported.values())
+    wanted, downloaded = {dll.part for dll in imported.values()}, set(toolkit.libraries())
     folders = [building.core()] + [
         building.generated(toolkit, part)
         for part in libraries.PARTS
-        if part in present or building.is_generated(toolkit, part)
+        if part in wanted
+        or downloaded.issuperset(libraries.parts_for_headers(part))
+        or building.is_generated(toolkit, part)
     ]
     dlls = [dll for folder in folders for dll in building.dlls_in(folder)]
-    for name in imported.keys() - {dll.name for dll in dlls}:
+    if unbridged := imported.keys() - {dll.name for dll in dlls}:
         raise Failure(
-            f"the program imports {name}, which is not of CUDA {toolkit.release}. "
+            f"the program imports {min(unbridged)}, which is not of CUDA {toolkit.release}. "
             "Name its release with --cuda, or build it again; releases before 13.0 cannot be run."
         )
     variables = linux_libraries.variables(toolkit, imported.values())

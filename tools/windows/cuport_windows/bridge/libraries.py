@@ -8,7 +8,7 @@ from dataclasses import dataclass
 DRIVER = "cuda"
 DRIVER_DLL = "nvcuda.dll"
 RUNTIME = "cudart"
-OF_THE_COMPILER = (RUNTIME, DRIVER)
+_OF_THE_COMPILER = (RUNTIME, DRIVER)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def part_with(name: str) -> str:
 def parts_for_headers(part: str) -> list[str]:
     """The wheels, beyond the compiler's, that this part's headers include from."""
     names = [name for dll in DLLS.values() if dll.part == part for name in (dll.name, *dll.needs)]
-    return sorted({DLLS[name].part for name in names if name in DLLS} - set(OF_THE_COMPILER))
+    return sorted({DLLS[name].part for name in names if name in DLLS} - set(_OF_THE_COMPILER))
 
 
 def dll_called(file_name: str) -> Dll | None:
