@@ -17,7 +17,7 @@ from . import cache, programs
 
 WINDOWS = ("win_amd64",)
 # pip takes only the versions of glibc that are named.
-LINUX = tuple(f"manylinux{each}_x86_64" for each in ("2014", "_2_25", "_2_27", "_2_28"))
+LINUX = ("manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(17, 35)))
 
 # conda's own library. It is run as a program, so that this one needs only the standard library.
 _RATTLER = "py-rattler>=0.20"
