@@ -24,7 +24,7 @@ _WINDOWS_FOLDER, _LINUX_FOLDER = "x86_64-windows", "x86_64-unix"
 # Wine takes a DLL for one of its own if this follows the DOS header.
 _BUILTIN_MARK, _DOS_HEADER_SIZE = b"Wine builtin DLL".ljust(32, b"\0"), 64
 
-# Exceptions and a crash's stack pass through the bridge, and freestanding code has no unwind tables.
+# Exceptions pass through the bridge, and freestanding code gets no unwind tables by default.
 _COMPILE = ("-O2", "-fasynchronous-unwind-tables", "-fno-exceptions", "-fno-rtti", "-c")
 
 
