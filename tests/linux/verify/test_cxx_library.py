@@ -41,8 +41,8 @@ class CxxLibrary(ProjectTest):
         self.windows("cl", "-O2", "-MD", "-EHsc", "-DSTANDARD=14", TOUR, "-Femain.exe")
         self.assert_tour_is_right(14)
 
-    def test_cxx17_with_the_oldest_compiler(self):
-        options = ("-EHsc", "-std:c++17", "-DSTANDARD=17")
+    def test_cxx17_with_the_oldest_compiler_and_packed_structs(self):
+        options = ("-Zp1", "-EHsc", "-std:c++17", "-DSTANDARD=17")
         self.windows("cl", "--msvc=19.20", *options, TOUR, "-Femain.exe")
         self.assert_tour_is_right(17)
 

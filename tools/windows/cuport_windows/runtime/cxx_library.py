@@ -14,8 +14,9 @@ from ..cl.options import Options
 from ..messages import Failure, say
 from ..toolchain import cache, cxx_headers, headers, programs
 from ..toolchain.respelling import Recipe, hidden
+from . import own_code
 
-_OWN_SOURCES = headers.OWN.parent / "runtime" / "cxx"
+_OWN_SOURCES = own_code.SOURCES / "runtime" / "cxx"
 
 _RELEASE = "llvm-toolchain-16_16.0.6"
 _TARBALL, _SIZE = f"{_RELEASE}.orig.tar.xz", "136 MB"
@@ -59,6 +60,13 @@ _RECIPE = Recipe(
             "locale.cpp",
             "_LIBCPP_POP_MACROS",
             "static const std::locale& __cuport_numbered_facets = std::locale::classic();",
+        ),
+        # Wine reports that it made a symbolic link, and makes none.
+        (
+            "filesystem/posix_compat.h",
+            "UNPRIVILEGED_CREATE))\n    return 0;",
+            "UNPRIVILEGED_CREATE))\n    return GetFileAttributesW(newname) == "
+            "INVALID_FILE_ATTRIBUTES ? set_errno(ERROR_NOT_SUPPORTED) : 0;",
         ),
         # Rounded down, a wait would end early and not report that its time is up.
         (
@@ -145,12 +153,7 @@ def _build(setup: driver.Setup, library: Path) -> None:
     objects = [work / f"{source.stem}.obj" for source in sources]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(_compile, [setup] * len(sources), sources, objects))
-    archive = [programs.find().llvm("lld-link"), "/lib", "/machine:x64"]
-    for words in (
-        ["/out:waiting.lib", f"/def:{_OWN_SOURCES / 'waiting.def'}"],
-        [f"/out:{library}", "waiting.lib", *(each.name for each in objects)],
-    ):
-        programs.run([*archive, *words], "archiving the C++ library", folder=work)
+    own_code.archive(library, objects)
     shutil.rmtree(work)
 
 

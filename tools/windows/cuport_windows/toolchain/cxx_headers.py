@@ -101,8 +101,6 @@ _FOR_NVIDIAS_FRONT_END = [
         "{__types_.data(), __handles_",
         "{__tables::__types_.data(), __tables::__handles_",
     ),
-    # It drops `template` from `.template operator()<N>()`, which only C++23's headers need.
-    ("__utility/integer_sequence.h", "_VER > 17\n// Executes", "_VER > 20\n// Executes"),
     # When a constructor expands two packs of the same base, it writes only the second for the
     # host's compiler. In this version of <tuple> the second is always empty.
     ("tuple", "<_Up>(__u))...,", "<_Up>(__u))..."),

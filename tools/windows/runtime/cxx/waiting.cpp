@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <mutex>
 
+#pragma comment(lib, "synchronization")
+
 extern "C" {
 __declspec(dllimport) int WaitOnAddress(const volatile void* address, void* unwanted, size_t size,
                                         unsigned long milliseconds);

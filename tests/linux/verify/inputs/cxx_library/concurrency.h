@@ -176,6 +176,8 @@ inline void futures() {
 }
 
 inline void exceptions() {
+  // The optimiser would drop an allocation whose result is not used.
+  static void* volatile too_much;
   const std::exception_ptr made = std::make_exception_ptr(std::out_of_range(std::string(40, 'x')));
   SHOW(thrown<std::logic_error>([&] { std::rethrow_exception(made); }));
   SHOW(std::current_exception() == nullptr);
@@ -192,6 +194,11 @@ inline void exceptions() {
   }
   SHOW(thrown<std::out_of_range>([] { (void)std::vector<int>().at(1); }).empty());
   SHOW(thrown<std::invalid_argument>([] { (void)std::stoi("x"); }).empty());
+  std::set_new_handler([] {
+    std::cout << "the new handler gives up\n";
+    std::set_new_handler(nullptr);
+  });
+  SHOW(thrown<std::bad_alloc>([] { too_much = ::operator new(~0ULL / 4); }).empty());
   SHOW(std::make_error_code(std::errc::no_such_file_or_directory).message());
   // The code for a missing file is 2 on both systems.
   SHOW(std::error_code(2, std::system_category()) == std::errc::no_such_file_or_directory);

@@ -46,6 +46,11 @@ inline void file_system() {
     SHOW(error.path1().filename());
   }
   SHOW(fs::remove_all(root));
+
+  // Wine has no symbolic links, and Windows may not allow one.
+  std::error_code refusal;
+  fs::create_symlink("lines.txt", "link", refusal);
+  SHOW(refusal || fs::remove("link"));
 }
 
 template <class Real>
