@@ -62,6 +62,15 @@ _GNU_ATTRIBUTES = (
     ("polymorphic_allocator", "using __gnu__: __alloc_size__(2), __alloc_align__(3)"),
     ("unsynchronized_pool_resource", "__gnu__::__pure__"),
 )
+_VIEWS_WITH_ITERATORS = {
+    "filter": "_View, _Pred",
+    "iota": "_Start, _BoundSentinel",
+    "istream": "_Val, _CharT, _Traits",
+    "lazy_split": "_View, _Pattern",
+    "take": "_View",
+    "take_while": "_View, _Pred",
+    "transform": "_View, _Fn",
+}
 
 
 def _after(file: str, text: str, more: str) -> tuple[str, str, str]:
@@ -88,6 +97,11 @@ _FOR_NVIDIAS_FRONT_END = [
         "__ranges/counted.h", "<random_access_iterator _It>", " requires(!contiguous_iterator<_It>)"
     ),
     _after("__ranges/counted.h", "template<class _It>", " requires(!random_access_iterator<_It>)"),
+    # For the host's compiler it may spell out the type of a view's iterator, which is private.
+    *(
+        _after(f"__ranges/{name}_view.h", f"{name}_view<{parameters}>> {{", " public:")
+        for name, parameters in _VIEWS_WITH_ITERATORS.items()
+    ),
     # It evaluates a class's constants with the class, even for the overload on wide strings that is
     # not chosen. Those of a nested class wait until they are used.
     (
@@ -145,6 +159,11 @@ RECIPE = Recipe(
         ),
         ("atomic", {f"__GCC_ATOMIC_{name}_LOCK_FREE": "2" for name in _LOCK_FREE.split()}),
         ("limits", {**_REAL_LIMITS, "__FLT_RADIX__": "FLT_RADIX"}),
+        # These views' iterators must be public too, as those of _VIEWS_WITH_ITERATORS must.
+        (
+            "__ranges/elements_view.h __ranges/join_view.h __ranges/*split_view.h",
+            {"private": "public"},
+        ),
         # With a `long`, which has 32 bits, a stream could not seek in a file of more than 2 GB.
         ("fstream", {"fseek": "_fseeki64", "ftell": "_ftelli64"}),
         # The branches for GCC do without memmove in a constant expression.

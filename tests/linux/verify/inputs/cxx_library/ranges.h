@@ -110,6 +110,9 @@ inline void range_algorithms() {
 }
 
 inline void range_views() {
+  // nvcc writes this type out for the host's compiler.
+  const auto one = views::iota(1).begin();
+  static_assert(!std::is_reference_v<decltype(one + 1)>);
   std::mt19937 engine(7);
   const std::vector<int> v = random_numbers(engine, 20, 50);
   const auto is_small = [](int x) { return x < 40; };

@@ -2,6 +2,7 @@
 
 #include <codecvt>
 #include <ctime>
+#include <cwctype>
 #include <fstream>
 #include <iomanip>
 #include <locale>
@@ -81,6 +82,7 @@ inline void locales() {
                                         std::isxdigit(c, classic), std::isspace(c, classic),
                                         std::ispunct(c, classic), std::isprint(c, classic)});
   }
+  SHOW(std::iswdigit(L'7') != 0 && std::towupper(L'a') == L'A');
   SHOW(classes + std::toupper('q', classic));
   SHOW(thrown<std::runtime_error>([] { std::locale("no such locale"); }).empty());
   SHOW(std::wstring_convert<std::codecvt_utf8_utf16<char16_t>, char16_t>().to_bytes(
