@@ -108,6 +108,27 @@ class Make(BuildTest):
         self.assertEqual(self.names_in("out"), {"app.exe", "cudart64_13.dll", "scale.lib"})
         self.assertEqual(self.output_of("out/app.exe"), "4 cudaSuccess")
 
+    def test_code_for_one_gpu_alone_keeps_its_architecture(self):
+        self.write({"k.cu": """
+            #if defined(__CUDA_ARCH__) && !defined(__CUDA_ARCH_FEAT_SM90_ALL)
+            #error Hopper's own instructions are lost
+            #endif
+            int main() {}
+            """})  # fmt: skip
+        self.makefile("""
+            all:
+            > nvcc -gencode=arch=compute_90a,code=sm_90a k.cu -o alone
+            > nvcc -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90a,code=sm_90a -c k.cu
+            """)  # fmt: skip
+        self.cuport("build", "--arch=sm_90")
+
+    def test_a_header_that_the_makefile_does_not_list_rebuilds(self):
+        self.write({"a.c": '#include "a.h"\nint main(void) { return N; }', "a.h": "#define N 0"})
+        self.makefile("a: a.c\n> cc a.c -o a\ntest: a\n> ./a")
+        self.cuport("test")
+        self.write({"a.h": "#define N 1"})
+        self.cuport("test", status=1)
+
     def test_a_change_of_options_or_of_the_makefile_rebuilds(self):
         self.write({"top/src/a.c": '#include "../common/main.h"\n'})
         self.write({"top/common/main.h": "int main(void) { return !(VALUE + _MSC_VER == SUM); }\n"})

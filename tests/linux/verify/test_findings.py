@@ -40,7 +40,7 @@ class Findings(ProjectTest):
         self.assertEqual(self.findings(), [("a.cpp", 3, "compile-error")])
 
     def test_a_failure_of_the_stand_ins_is_no_finding(self):
-        for text in ("#define __first_ +\n#include <vector>\n", "#include <stop_token>\n"):
+        for text in ("#define __first_ +\n#include <vector>\n", "#include <syncstream>\n"):
             with self.subTest(text):
                 self.write({"a.cpp": text, "b.cpp": VLA})
                 report = self.verify("-std=c++20", status=2)

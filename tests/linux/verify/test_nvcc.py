@@ -52,6 +52,17 @@ class Nvcc(ProjectTest):
         self.windows("nvcc", "-ptx", "größe.cu", CUPORT_WINDOWS_CACHE=str(self.folder / "cache"))
         self.assertIn(".entry", (self.folder / "größe.ptx").read_text(errors="replace"))
 
+    def test_works_with_a_space_in_the_temporary_folder(self):
+        self.write({"k.cu": POW, "my files/other": ""})
+        self.windows("nvcc", "-c", "k.cu", TMPDIR=str(self.folder / "my files"))
+
+    def test_native_is_the_gpu_that_linux_has(self):
+        self.write({"k.cu": POW, "bin/nvidia-smi": "#!/bin/sh\necho 8.9\n"})
+        (self.folder / "bin/nvidia-smi").chmod(0o755)
+        path = f"{self.folder}/bin:{os.environ['PATH']}"
+        self.windows("nvcc", "-arch=native", "-ptx", "k.cu", PATH=path)
+        self.assertIn(".target sm_89", (self.folder / "k.ptx").read_text())
+
     def test_a_macro_stays_text(self):
         self.write({"k.cu": 'int n = 1; static_assert((VALUE) == 3, "");\n'})
         self.windows("nvcc", "-c", "-DVALUE=(7&3)|(1>2)", "-DOTHER=&echo>written", "k.cu")

@@ -10,10 +10,11 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from .build import options
 from .cl.command import Cl
 from .link import linker
 from .messages import Failure
-from .toolchain import dropin, pytorch, visual_studio
+from .toolchain import cuda, dropin, pytorch, visual_studio
 from .toolchain.toolchain import Toolchain, folders_that_add, missing_header
 
 _PRINTS_ITS_RESULT = re.compile(
@@ -42,7 +43,16 @@ def _until_headers_are_found(
         folders += more
 
 
+def _with_native_gpus(words: list[str]) -> list[str]:
+    """Without a GPU, nvcc.exe warns and takes its default, as Linux's nvcc does."""
+    rest, named = options.taken_out(words, "-arch|--gpu-architecture")
+    numbers = cuda.architectures_of_this_machine() if named == ["native"] else []
+    found = [f"-gencode=arch=compute_{each},code=sm_{each}" for each in numbers]
+    return rest + found if found else words
+
+
 def nvcc(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
+    words = _with_native_gpus(words)
     folders = list(dropin.find().include_folders) if with_dropin else []
     words = dropin.find().around_nvcc(words) if with_dropin else words
     if not any(_STOPS_BEFORE_LINKING.fullmatch(word) for word in words):

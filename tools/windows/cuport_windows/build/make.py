@@ -12,7 +12,7 @@ from pathlib import Path
 from ..messages import Failure
 from . import junit, request
 from .mirror import Changes
-from .project import is_code, is_makefile
+from .project import is_code, is_header, is_makefile
 from .steps import StepFailed, Steps, need
 
 _TEST_TARGETS = ("test", "check")
@@ -50,10 +50,16 @@ class Make:
         ]  # fmt: skip
 
     def survives(self, changes: Changes) -> bool:
-        """Whether the last build can go on. make notices neither new flags nor a lost source."""
+        """Whether the last build can go on.
+
+        make does not notice new flags, a lost source, or an edit of a header that no rule names.
+        """
         changed = map(os.path.basename, (*changes.added, *changes.edited, *changes.removed))
         removed = map(os.path.basename, changes.removed)
-        return not any(map(is_makefile, changed)) and not any(map(is_code, removed))
+        if any(map(is_makefile, changed)) or any(map(is_code, removed)):
+            return False
+        headers = {os.path.basename(each) for each in changes.edited if is_header(each)}
+        return not headers or headers <= set(re.split(r"[\s/]+", self._database))
 
     def build(self) -> None:
         command = [*self._make, f"-j{self._build.jobs}", *self._build.targets]

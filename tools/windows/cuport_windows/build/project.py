@@ -18,13 +18,18 @@ _PYTHON_FILES = ("setup.py", "pyproject.toml")
 _MAKEFILE = re.compile(
     r"(GNUm|[Mm])akefile([._-].*)?|[Mm]ake\.(inc|config|defs|rules|sys)|.*\.(mk|mak|make)"
 )
-_CODE = re.compile(r".*\.(c|cc|cpp|cxx|c\+\+|C|cu|cuh|h|hh|hpp|hxx|inl|inc)")
+_HEADER = re.compile(r".*\.(cuh|h|hh|hpp|hxx|inl|inc)")
+_CODE = re.compile(rf".*\.(c|cc|cpp|cxx|c\+\+|C|cu)|{_HEADER.pattern}")
 _UPWARDS = re.compile(rb"(?<![.\w])\.\.(?![.\w])(?:/[\w.+-]+)*")
 _INCLUDED_FROM_ABOVE = re.compile(rb'#\s*include\s*"(\.\./[^"\0]+)"')
 
 
 def is_makefile(name: str) -> bool:
     return _MAKEFILE.fullmatch(name) is not None
+
+
+def is_header(name: str) -> bool:
+    return _HEADER.fullmatch(name) is not None
 
 
 def is_code(name: str) -> bool:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..messages import Failure, say
-from . import cache, downloads
+from . import cache, downloads, programs
 
 DEFAULT_RELEASE = "13.0"
 
@@ -117,6 +118,15 @@ def check_release(release: str) -> str:
     if release != "newest" and int(release.split(".")[0]) < 13:
         raise Failure(f"--cuda={release}: NVIDIA publishes nvcc.exe as a wheel only from CUDA 13.0")
     return release
+
+
+def architectures_of_this_machine() -> list[str]:
+    """Such as ["90"], and empty without a GPU. nvcc.exe cannot ask Linux's driver."""
+    if not shutil.which("nvidia-smi"):
+        return []
+    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    answer = programs.run(query, "asking for the GPUs", may_fail=True)
+    return sorted({major + minor for major, minor in re.findall(r"^(\d+)\.(\d)$", answer, re.M)})
 
 
 def is_there(release: str) -> bool:

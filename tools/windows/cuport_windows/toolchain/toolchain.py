@@ -64,7 +64,9 @@ def folders_that_add(header: str, offered: Sequence[Path], present: Sequence[Pat
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    parent = None if is_plain(tempfile.gettempdir()) else "/tmp"
+    # nvcc.exe does not quote the paths of its own temporary files.
+    usual = tempfile.gettempdir()
+    parent = usual if is_plain(usual) and " " not in usual else "/tmp"
     return tempfile.TemporaryDirectory(prefix="cuport-", dir=parent)
 
 

@@ -23,16 +23,11 @@ _AFTER_A_WARNING = {
 
 # What Microsoft's library has and the stand-in does not.
 _LACKING_HEADERS = re.compile(
-    r"'(stop_token|syncstream|spanstream|stacktrace|expected|print|generator|mdspan|flat_map"
+    r"'(syncstream|spanstream|stacktrace|expected|print|generator|mdspan|flat_map"
     r"|flat_set|stdfloat|stdatomic\.h|threads\.h|yvals_core\.h|ppl\w*\.h|concrt\.h|atl\w+\.h)"
     r"' file not found"
 )
-_LACKING_NAMES = re.compile(
-    r"""(namespace ["']std::(ranges|views|chrono|pmr|execution)\b)"""
-    r"|\b(jthread|stop_token|stop_source|atomic_ref|osyncstream|make_(unique|shared)_for_overwrite"
-    r"""|assume_aligned|format|format_to|vformat|formatter|format_string)["'].* namespace ["']std"""
-    r"""|namespace "std" has no member "(jthread|stop_|atomic_ref|osync|v?format|assume_aligned)"""
-)
+_LACKING_NAMES = re.compile(r"""namespace ["']std::(ranges|views|chrono)\b""")
 _WORD_OPERATOR = r'[^"/]*\b(and|or|not|xor)\b'
 # nvcc spells out the result type of Microsoft's math templates, in some two hundred characters.
 _COMPUTED_RESULT = re.compile(r'(?<=function\(")std::conditional<.*?> ::type  ::(?=\w+<)')

@@ -68,11 +68,14 @@ string without_point(string_view whole, string_view fraction, int64_t exponent, 
 template <class Real>
 from_chars_result read(string_view text, Real& value, chars_format format,
                        Real (*convert)(const char*, char**)) {
-  const from_chars_result invalid{text.data(), errc::invalid_argument};
+  const auto here = [&text](errc error) {
+    return from_chars_result{to_address(text.begin()), error};
+  };
+  const from_chars_result invalid = here(errc::invalid_argument);
   const Real sign = take(text, "-") ? -1 : 1;
   if (take(text, "infinity") || take(text, "inf")) {
     value = sign * numeric_limits<Real>::infinity();
-    return {text.data(), errc{}};
+    return here(errc{});
   }
   if (take(text, "nan")) {
     string_view rest = text;
@@ -81,7 +84,7 @@ from_chars_result read(string_view text, Real& value, chars_format format,
       if (take(rest, ")")) text = rest;
     }
     value = copysign(numeric_limits<Real>::quiet_NaN(), sign);
-    return {text.data(), errc{}};
+    return here(errc{});
   }
 
   const bool is_hex = format == chars_format::hex;
@@ -98,10 +101,9 @@ from_chars_result read(string_view text, Real& value, chars_format format,
   const int callers_errno = errno;
   const Real magnitude = convert(plain.c_str(), nullptr);
   errno = callers_errno;
-  if (isinf(magnitude) || (magnitude == 0 && plain != "0"))
-    return {text.data(), errc::result_out_of_range};
+  if (isinf(magnitude) || (magnitude == 0 && plain != "0")) return here(errc::result_out_of_range);
   value = sign * magnitude;
-  return {text.data(), errc{}};
+  return here(errc{});
 }
 
 }  // namespace

@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 import re
-import shutil
-import subprocess
 
 from ...messages import Failure
+from ...toolchain import cuda
 from .. import options
 
 _LINK_TIME_CODE = re.compile(r"\blto_\d")
-
-
-def of_this_machine() -> list[str]:
-    """Such as ["90"], and empty without a GPU. nvcc.exe cannot ask Linux's driver."""
-    if not shutil.which("nvidia-smi"):
-        return []
-    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
-    answer = subprocess.run(query, capture_output=True, text=True, check=False).stdout
-    return sorted({major + minor for major, minor in re.findall(r"^(\d+)\.(\d)$", answer, re.M)})
+# With the suffix, as in sm_90a, the code may have instructions that no other GPU has.
+_NUMBER = re.compile(r"(?:sm|compute|lto)_(\d+[af]?)")
 
 
 def chosen(words: list[str], wanted: str) -> list[str]:
-    """`wanted`, if it is not empty, takes the place of all that the build names."""
+    """`wanted`, if it is not empty, takes the place of those that the build names.
+
+    Code that is only for architectures with a suffix cannot be compiled for another, and keeps them.
+    """
     rest, named = options.taken_out(words, options.ARCHITECTURE)
-    if not wanted and "native" not in named:
+    given = set(_NUMBER.findall(" ".join(named)))
+    specific = {each[:-1]: each for each in sorted(given, reverse=True) if not each.isdigit()}
+    is_only_for_those = given and not any(map(str.isdigit, given))
+    if "native" not in named and (not wanted or is_only_for_those):
         return words
-    numbers = of_this_machine() if wanted in ("", "native") else [wanted.removeprefix("sm_")]
+    numbers = (
+        cuda.architectures_of_this_machine()
+        if wanted in ("", "native")
+        else [wanted.removeprefix("sm_")]
+    )
     if not numbers:
         raise Failure(
             "the build asks for this machine's GPU architecture (`native`), and nvidia-smi shows "
             "no GPU. Name one, as in --arch=sm_86."
         )
-    if len(numbers) == 1 and not any(map(_LINK_TIME_CODE.search, named)):
-        return [*rest, f"-arch=sm_{numbers[0]}"]
+    numbers = [specific.get(each, each) for each in numbers]
     code = "lto" if any(map(_LINK_TIME_CODE.search, named)) else "sm"
+    # This short form adds PTX, for later GPUs.
+    if code == "sm" and len(numbers) == 1 and numbers[0].isdigit():
+        return [*rest, f"-arch=sm_{numbers[0]}"]
     return [*rest, *(f"-gencode=arch=compute_{each},code={code}_{each}" for each in numbers)]
