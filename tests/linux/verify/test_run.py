@@ -131,6 +131,18 @@ class Run(ProjectTest):
             with self.subTest(task=task, number=number, send=send):
                 self.assert_same(observe)
 
+    def test_ctrl_c_ends_it_while_it_starts(self):
+        mark = uuid.uuid4().hex
+        command = ["env", "--default-signal", f"MARK={mark}", *self.under_wine, "wait"]
+        # Each process that Wine starts is another stage of the start.
+        for count in range(2, 7):
+            with self.subTest(count), subprocess.Popen(command, stdout=PIPE) as process:
+                while len(processes_marked(mark)) < count:
+                    if select.select([process.stdout], [], [], 0)[0]:
+                        break
+                process.send_signal(signal.SIGINT)
+                self.assertIn(process.wait(20), (-signal.SIGINT, 128 + signal.SIGINT))
+
     def test_ctrl_c_on_a_terminal_ends_it(self):
         def observe(program):
             child, terminal = pty.fork()

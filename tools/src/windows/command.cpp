@@ -4,7 +4,7 @@
 namespace cuport::detail {
 
 void add_windows_command(CommandLine& command_line) {
-  command_line.add_unparsed("windows", "Run NVIDIA's Windows nvcc, or clang-cl, on Linux",
+  command_line.add_unparsed("windows", "Compile, link and run Windows programs, on Linux",
                             windows::hand_over);
 }
 

@@ -120,7 +120,7 @@ def _run(words: list[str]) -> int:
         end = next((n for n, word in enumerate(words) if n and word[:1] != "-"), len(words)) + 1
         words, for_compiler = words[:end], words[end:]
         given = _parser().parse_args(words)
-        return runner.run(_choices(given).cuda, given.program, for_compiler)
+        runner.run(_choices(given).cuda, given.program, for_compiler)
     if words and words[0] in _TOOLS and words[1:] not in ([], ["-h"], ["--help"]):
         for_compiler = [word for word in words[1:] if not _OWN_OPTION.fullmatch(word)]
         words = [words[0], *filter(_OWN_OPTION.fullmatch, words[1:])]

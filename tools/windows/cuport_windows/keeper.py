@@ -12,13 +12,14 @@ import os
 import resource
 import signal
 import sys
+from typing import NoReturn
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _ENDINGS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _NOT_FOUND_STATUS = 127
 
 
-def exit_as(status: int) -> None:
+def exit_as(status: int) -> NoReturn:
     """Ends this process as one ended whose `Popen.returncode` is `status`."""
     if status < 0:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

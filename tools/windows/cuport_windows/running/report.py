@@ -80,16 +80,23 @@ class Report:
         return f"exception {self.status:#010x}" if self.signal else ""
 
 
+def _content(path: Path) -> bytes:
+    """All zeros until the launcher has made the file."""
+    return (path.read_bytes() if path.is_file() else b"").ljust(_HEAD.size, b"\0")
+
+
+def is_running(path: Path) -> bool:
+    return bool(_HEAD.unpack_from(_content(path))[0])
+
+
 def read(path: Path) -> Report | None:
     """None if the launcher did not see the program end."""
-    content = path.read_bytes() if path.is_file() else b""
-    if len(content) < _HEAD.size:
-        return None
-    is_running, has_ended, start_error, status, fault, *rest = _HEAD.unpack_from(content)
+    content = _content(path)
+    was_running, has_ended, start_error, status, fault, *rest = _HEAD.unpack_from(content)
     kind, address, count, *texts = rest
     if not has_ended:
         return None
-    status = _KILLED if is_running and status == 0 else status
+    status = _KILLED if was_running and status == 0 else status
     if fault != status:
         return Report(start_error, status, (0, 0), ("", ""), [])
     frames = []

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from .. import bridge, keeper
 from ..link import pe
@@ -38,12 +39,17 @@ def _dll_folders() -> list[Path]:
     return [Path(each).absolute() for text in lists for each in text.split(os.pathsep) if each]
 
 
-def _wait(process: subprocess.Popen[bytes]) -> int:
+def _wait(process: subprocess.Popen[bytes], record: Path) -> int:
     """The program is in a process group of its own, so that it gets each signal once."""
 
     def pass_on(number: int, _: object) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+        if number != signal.SIGINT:
+            process.send_signal(number)
+        elif report.is_running(record):
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, number)
+        else:
+            raise KeyboardInterrupt  # While it starts a program, Wine would ignore the signal.
 
     def pause(*_: object) -> None:
         with contextlib.suppress(ProcessLookupError):
@@ -78,9 +84,10 @@ def _status(release: str, given: str, arguments: Sequence[str]) -> int:
         tempfile.TemporaryDirectory(prefix="cuport-") as scratch,
         terminal.hidden_from_wine() as (terminals, streams),
     ):
+        record = Path(scratch, "report")
         variables = {
             **terminals,
-            "CUPORT_REPORT": wine.windows_path(Path(scratch, "report")),
+            "CUPORT_REPORT": wine.windows_path(record),
             "CUPORT_WATCHER": wine.windows_path(helpers / watch.WATCHER),
             "WINEPATH": ";".join(map(wine.windows_path, folders)),
             **to_linux.variables,
@@ -89,8 +96,8 @@ def _status(release: str, given: str, arguments: Sequence[str]) -> int:
         session = wine.Session(Path(tempfile.gettempdir()), variables, native, to_linux.dlls)
         command = [str(helpers / watch.LAUNCHER), wine.windows_path(program), *arguments]
         with session.started(command, start_new_session=True, **streams) as process:
-            status = _wait(process)
-        ending = report.read(Path(scratch, "report"))
+            status = _wait(process, record)
+        ending = report.read(record)
     if ending is None:
         if status < 0:
             return status
@@ -116,9 +123,6 @@ def prepare(toolkit: cuda.Toolkit) -> None:
     _ = wine.provide(), watch.provide(), bridge.provide(toolkit, dlls)
 
 
-def run(release: str, given: str, arguments: Sequence[str]) -> int:
-    """Returns the program's status, unless a signal would have ended it on Linux."""
-    status = _status(release, given, arguments)
-    if status < 0:
-        keeper.exit_as(status)
-    return status
+def run(release: str, given: str, arguments: Sequence[str]) -> NoReturn:
+    """Ends this process with the program's status, or with the signal that Linux would send it."""
+    keeper.exit_as(_status(release, given, arguments))
