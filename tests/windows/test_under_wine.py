@@ -36,16 +36,18 @@ class RunWindows(UnderWine):
             int main(int, char** v) { printf("%s %zu\\n", v[1], sizeof(long)); return 7; }"""
         self.assertEqual(self.expect(7, self.write("a.cpp", source), "--", "x y"), "1944 x y 4\n")
 
-    def test_the_inline_parts_of_the_library_work(self):
+    def test_the_cxx_library_works(self):
         source = """#include <algorithm>
             #include <cmath>
+            #include <iostream>
             #include <vector>
             int main(int n, char**) {
               std::vector<int> v{9, n, 4};
               std::sort(v.begin(), v.end());
+              std::cout << v[2];
               return int(std::pow(v[1], 2)); }"""
         for mode in ((), ("--clang",)):
-            self.expect(16, *mode, self.write("a.cpp", source))
+            self.assertEqual(self.expect(16, *mode, self.write("a.cpp", source)), "9")
 
     def test_a_launch_stops_the_program(self):
         source = "__global__ void k(int) {}\nint main() { k<<<1, 2>>>(3); }"

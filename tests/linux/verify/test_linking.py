@@ -1,7 +1,6 @@
 """Symbols that link on Linux and not on Windows. The two systems' linkers are the oracles."""
 
 import os
-import shutil
 import unittest
 
 from project import ProjectTest
@@ -23,10 +22,7 @@ MISMATCHES = {
 
 class Symbols(ProjectTest):
     def link_on_windows(self, *sources, status):
-        self.windows("cl", "-c", *sources)
-        objects = [name.replace(".cpp", ".obj") for name in sources]
-        linker = shutil.which("lld-link-22")
-        return self.call(linker, "/dll", "/noentry", "/out:a.dll", *objects, status=status).stderr
+        return self.windows("cl", "/LD", *sources, status=status)
 
     def test_each_mismatch_is_found_at_the_definition(self):
         uses = (use.replace(" u(", f" use_{name}(") for name, (use, _) in MISMATCHES.items())

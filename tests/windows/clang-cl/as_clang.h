@@ -5,6 +5,7 @@
 #include <__config>
 #pragma pop_macro("__clang__")
 
-// This keeps out its definitions of __FLT_MAX__ and their kin, which clang has already.
-#define _LIBCPP_SUPPORT_WIN32_LIMITS_MSVC_WIN32_H
+// With these, <new> would define the sizes of a cache line a second time.
+#undef __GCC_CONSTRUCTIVE_SIZE
+#undef __GCC_DESTRUCTIVE_SIZE
 #endif
