@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"(?:sm|compute|lto)_(\d+[af]?)")
 def chosen(words: list[str], wanted: str) -> list[str]:
     """`wanted`, if it is not empty, takes the place of those that the build names.
 
-    Code that is only for architectures with a suffix cannot be compiled for another, and keeps them.
+    Code that is only for architectures with a suffix can serve no other, and keeps them.
     """
     rest, named = options.taken_out(words, options.ARCHITECTURE)
     given = set(_NUMBER.findall(" ".join(named)))
