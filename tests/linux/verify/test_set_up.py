@@ -6,7 +6,10 @@ import signal
 import subprocess
 import sys
 import unittest
+from unittest import mock
 
+from cuport_windows.messages import Failure
+from cuport_windows.toolchain import downloads
 from project import ROOT, ProjectTest
 
 # Fills a folder in two steps. It says when it is between them, and waits there for a line.
@@ -74,6 +77,13 @@ class SetUp(ProjectTest):
         self.assertIn("lacks libc++-16-dev", self.failure("windows", "setup", **empty))
         message = self.failure("windows", "setup", "--cuda=99.1", PIP_NO_INDEX="1")
         self.assertIn("downloading cuda-toolkit==99.1.* with pip failed", message)
+
+    def test_refuses_a_conda_package_that_is_not_the_pinned_one(self):
+        self.write({"channel/win-64/part-1-0.conda": "something else"})
+        channel = {"CUPORT_CONDA_CHANNEL": (self.folder / "channel").as_uri()}
+        with mock.patch.dict(os.environ, channel), self.assertRaisesRegex(Failure, "its SHA-256"):
+            downloads.conda_packages({"part-1-0": "0" * 64}, self.folder)
+        self.assertFalse((self.folder / "part-1-0").exists())
 
 
 if __name__ == "__main__":

@@ -20,17 +20,22 @@ WINDOWS = ("win_amd64",)
 LINUX = ("manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(17, 35)))
 
 # conda's own library. It is run as a program, so that this one needs only the standard library.
+# Its own downloads leave a thread that can crash Python as it exits.
 _RATTLER = "py-rattler>=0.20"
 _WITH_RATTLER = """
-import asyncio, sys
+import hashlib, pathlib, sys, urllib.request
 sys.path.insert(0, sys.argv[1])
+sys.tracebacklimit = 0
 from rattler import Channel
-from rattler.networking import Client
-from rattler.package_streaming import download_and_extract
+from rattler.package_streaming import extract
 channel, name, expected = sys.argv[2:]
-address = f"{Channel(channel).base_url}win-64/{name}.conda"
-found, _ = asyncio.run(download_and_extract(Client(), address, name))
-sys.exit(None if found.hex() == expected else f"its SHA-256 is {found.hex()}, and not {expected}")
+package = pathlib.Path(f"{name}.conda")
+with urllib.request.urlopen(f"{Channel(channel).base_url}win-64/{package}", timeout=120) as answer:
+    package.write_bytes(answer.read())
+found = hashlib.sha256(package.read_bytes()).hexdigest()
+if found != expected:
+    sys.exit(f"its SHA-256 is {found}, and not {expected}")
+extract(package, pathlib.Path(name))
 """
 
 
