@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,16 @@ _KEEPER = Path(__file__).with_name("keeper.py")
 def started(command: Sequence[str | Path], **for_popen: Any) -> Iterator[subprocess.Popen[bytes]]:
     """The process has the command's streams and status. Leaving the block ends all of it."""
     keeper = [sys.executable, "-I", "-S", str(_KEEPER), str(os.getpid()), *map(str, command)]
-    with subprocess.Popen(keeper, **for_popen) as process:
+    with ExitStack() as stack:
+        # An interruption inside Popen would leave the keeper running, with nobody to end it.
+        earlier = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
         try:
-            yield process
+            process = stack.enter_context(subprocess.Popen(keeper, **for_popen))
+            stack.callback(process.wait)
+            stack.callback(process.terminate)
         finally:
-            process.terminate()
-            process.wait()
+            signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+        yield process
 
 
 def run(command: Sequence[str | Path], seconds: float | None = None, **for_popen: Any) -> int:
