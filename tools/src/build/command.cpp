@@ -5,11 +5,9 @@
 namespace cuport::detail {
 
 void add_build_command(CommandLine& command_line) {
-  command_line.add_unparsed("build", "Run a project's own build for Windows, on Linux",
-                            [](os::Words arguments) {
-                              arguments.insert(arguments.begin(), "build");
-                              return windows::hand_over(arguments);
-                            });
+  command_line.add_unparsed(
+      "build", "Run a project's own build for Windows, on Linux",
+      [](const os::Words& arguments) { return windows::hand_over_to("build", arguments); });
 }
 
 }  // namespace cuport::detail

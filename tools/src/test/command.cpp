@@ -5,11 +5,9 @@
 namespace cuport::detail {
 
 void add_test_command(CommandLine& command_line) {
-  command_line.add_unparsed("test", "Build a project for Windows, and run its tests under Wine",
-                            [](os::Words arguments) {
-                              arguments.insert(arguments.begin(), "test");
-                              return windows::hand_over(arguments);
-                            });
+  command_line.add_unparsed(
+      "test", "Build a project for Windows, and run its tests under Wine",
+      [](const os::Words& arguments) { return windows::hand_over_to("test", arguments); });
 }
 
 }  // namespace cuport::detail

@@ -9,14 +9,13 @@
 namespace cuport::detail {
 namespace {
 
-int verify(os::Words arguments) {
+int verify(const os::Words& arguments) {
   if (arguments.size() == 4 && arguments[0] == "--print") {
     set_colour(arguments[3]);
     report::print(report::from_json(read_file(arguments[1])), arguments[2]);
     return kExitClean;
   }
-  arguments.insert(arguments.begin(), "verify");
-  return windows::hand_over(arguments);
+  return windows::hand_over_to("verify", arguments);
 }
 
 }  // namespace

@@ -46,4 +46,9 @@ int hand_over(const os::Words& arguments) {
   return os::hand_over(*python, command);
 }
 
+int hand_over_to(const char* subcommand, os::Words arguments) {
+  arguments.insert(arguments.begin(), subcommand);
+  return hand_over(arguments);
+}
+
 }  // namespace cuport::detail::windows

@@ -9,6 +9,9 @@ namespace cuport::detail::windows {
 /// Has that program take this one's place. Throws if it, or Python, is missing.
 int hand_over(const os::Words& arguments);
 
+/// The same for one of that program's subcommands.
+int hand_over_to(const char* subcommand, os::Words arguments);
+
 }  // namespace cuport::detail::windows
 
 #endif

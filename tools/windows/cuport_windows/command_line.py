@@ -112,15 +112,14 @@ def _run(words: list[str]) -> int:
         return tools.run(words[1:], _run)
     if words[:1] == ["verify"]:
         return _verify(words[1:])
-    for_compiler: list[str] = []
     if words[:1] == ["run"]:
         from .running import runner  # The compilers start sooner without it.
 
         # Whatever follows the program is the program's.
         end = next((n for n, word in enumerate(words) if n and word[:1] != "-"), len(words)) + 1
-        words, for_compiler = words[:end], words[end:]
-        given = _parser().parse_args(words)
-        runner.run(_choices(given).cuda, given.program, for_compiler)
+        given = _parser().parse_args(words[:end])
+        runner.run(_choices(given).cuda, given.program, words[end:])
+    for_compiler: list[str] = []
     if words and words[0] in _TOOLS and words[1:] not in ([], ["-h"], ["--help"]):
         for_compiler = [word for word in words[1:] if not _OWN_OPTION.fullmatch(word)]
         words = [words[0], *filter(_OWN_OPTION.fullmatch, words[1:])]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from ..link import pe
 from ..messages import say
-from ..runtime import cuda_libraries
+from ..runtime import cuda_libraries, own_code
 from ..toolchain import cache, cuda, programs
 from . import declarations, libraries, sources
 from .declarations import LINUX, SOURCES, WINDOWS
@@ -36,14 +35,7 @@ def _version() -> str:
 
 
 def _compile(files: Iterable[Path], options: Sequence[str], scratch: Path) -> list[Path]:
-    def one(source: Path) -> Path:
-        output = scratch / f"{source.stem}.o"
-        clang = programs.find().llvm("clang")
-        programs.run([clang, "-std=c++17", *options, *_COMPILE, source, "-o", output], _DOING)
-        return output
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(one, sorted(files)))
+    return own_code.compile_with(["-std=c++17", *options, *_COMPILE], files, scratch)
 
 
 def _link_dll(dll: Path, inputs: Sequence[str | Path], scratch: Path) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..link import pe
 from ..messages import say
 from ..toolchain import cache, downloads, programs
-from . import redistributables
+from . import own_code, redistributables
 
 EMPTY_ARCHIVE = b"!<arch>\n"
 
@@ -47,12 +47,10 @@ def write(library: Path, exports: Mapping[str, Iterable[str]]) -> None:
             Path(scratch, "dll.def").write_text(
                 "\n".join([f"LIBRARY {dll}", "EXPORTS", *sorted(lines)])
             )
-            parts.append(f"{number}.lib")
+            parts.append(Path(scratch, f"{number}.lib"))
             command = [lld, "-lib", "-machine:x64", "-def:dll.def", f"-out:{parts[-1]}"]
             programs.run(command, f"making an import library for {dll}", folder=Path(scratch))
-        programs.run(
-            [lld, "-lib", f"-out:{library}", *parts], f"making {library.name}", folder=Path(scratch)
-        )
+        own_code.archive(library, parts)
 
 
 def exports_of(dlls: Iterable[Path]) -> dict[str, list[str]]:
@@ -79,11 +77,9 @@ def of_redistributables() -> Path:
 
 def of_windows() -> Path:
     def make(folder: Path) -> None:
-        package = downloads.debian_package(_MINGW, _MINGW_SIZE)
-        say(f"taking the import libraries of Windows from {_MINGW}")
-        with tempfile.TemporaryDirectory(dir=folder) as unpacked:
-            programs.run(["dpkg-deb", "--extract", package, unpacked], f"unpacking {package}")
-            for each in Path(unpacked, _MINGW_FOLDER).glob("lib*.a"):
+        with downloads.unpacked_debian_package(_MINGW, _MINGW_SIZE, folder) as unpacked:
+            say(f"taking the import libraries of Windows from {_MINGW}")
+            for each in (unpacked / _MINGW_FOLDER).glob("lib*.a"):
                 name = each.stem.removeprefix("lib").lower()
                 if not _NOT_THE_SDKS.fullmatch(name):
                     each.rename(folder / f"{name}.lib")

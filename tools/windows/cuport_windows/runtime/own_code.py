@@ -1,9 +1,9 @@
-"""Compiles cuport's own C++ for Windows. Unlike a user's code, it sees clang."""
+"""Compiles cuport's own C++. Unlike a user's code, it sees clang."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -29,7 +29,12 @@ def flags() -> list[str]:
 
 def compile_all(sources: Iterable[Path], folder: Path) -> list[Path]:
     """The objects, which go into `folder`."""
-    command = [programs.find().llvm("clang"), *flags(), "-O2", "-ffunction-sections", "-c"]
+    return compile_with([*flags(), "-O2", "-ffunction-sections", "-c"], sources, folder)
+
+
+def compile_with(options: Sequence[str], sources: Iterable[Path], folder: Path) -> list[Path]:
+    """The same for code that needs other options, as the bridge's two halves do."""
+    command = [programs.find().llvm("clang"), *options]
 
     def compile_one(source: Path) -> Path:
         result = folder / f"{source.stem}.obj"

@@ -84,7 +84,7 @@ def unpack(wheel: zipfile.ZipFile, inside: str, destination: Path) -> None:
             wheel.extract(member, destination)
 
 
-def debian_package(name: str, size: str) -> Path:
+def _debian_package(name: str, size: str) -> Path:
     """The package's file, which is not installed. CUPORT_DEBS may name a folder that has it."""
     chosen = os.environ.get("CUPORT_DEBS")
     by_hand = f"put Debian 12's {name}_*.deb in a folder, and set CUPORT_DEBS to that folder"
@@ -105,6 +105,15 @@ def debian_package(name: str, size: str) -> Path:
     if not packages:
         raise Failure(f"CUPORT_DEBS is {chosen}, which lacks {name}: {by_hand}")
     return packages[-1]
+
+
+@contextmanager
+def unpacked_debian_package(name: str, size: str, beside: Path) -> Iterator[Path]:
+    """The package's files, which are kept in `beside` until the block ends."""
+    package = _debian_package(name, size)
+    with tempfile.TemporaryDirectory(dir=beside) as folder:
+        programs.run(["dpkg-deb", "--extract", package, folder], f"unpacking {package}")
+        yield Path(folder)
 
 
 def conda_packages(hashes: Mapping[str, str], destination: Path) -> None:

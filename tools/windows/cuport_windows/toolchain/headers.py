@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,6 @@ from . import (
     intrinsics,
     microsoft,
     overlay,
-    programs,
     respelling,
 )
 
@@ -42,11 +40,9 @@ class Headers:
 
 def _derived(kind: str, module: ModuleType) -> Path:
     def make(folder: Path) -> None:
-        package = downloads.debian_package(module.PACKAGE, module.SIZE)
-        say(f"deriving headers from {module.PACKAGE}")
-        with tempfile.TemporaryDirectory(dir=folder) as unpacked:
-            programs.run(["dpkg-deb", "--extract", package, unpacked], f"unpacking {package}")
-            module.RECIPE.copy(Path(unpacked, module.FOLDER), folder / "include")
+        with downloads.unpacked_debian_package(module.PACKAGE, module.SIZE, folder) as unpacked:
+            say(f"deriving headers from {module.PACKAGE}")
+            module.RECIPE.copy(unpacked / module.FOLDER, folder / "include")
 
     recipe = (Path(str(each.__file__)).read_bytes() for each in (module, respelling))
     return cache.provide(f"{kind}-headers-{cache.digest(*recipe)}", make) / "include"

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from ...cl.command import linker_words
-from ...cl.command_lines import linux_path, with_response_files_read
+from ...cl.command_lines import LINK, linux_path, with_response_files_read
 from ...cl.options import Options as ClOptions
 from ...link.options import Options as LinkOptions
 from ...messages import Failure
@@ -119,7 +119,7 @@ class Windows:
 
     def _cl_command(self, given: Sequence[str]) -> list[str]:
         words = with_response_files_read(given, ".")
-        end = next((at for at, word in enumerate(words) if word in ("/link", "-link")), len(words))
+        end = next((at for at, word in enumerate(words) if word in LINK), len(words))
         own = self._with_windows_folders(words[:end])
         own = [word.replace("-isystem=", "-I", 1) for word in own]
         own += [f"-I{folder}" for folder in self._last_folders()]
