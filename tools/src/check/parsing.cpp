@@ -8,6 +8,7 @@
 #include "check/clang/sighting.hpp"
 #include "check/clang/walk.hpp"
 #include "check/clang/wire.hpp"
+#include "check/facts/data_flow.hpp"
 #include "check/source/conditions.hpp"
 #include "text.hpp"
 
@@ -101,12 +102,15 @@ Parsed inspect(const Facts& facts, const Unit& unit, const Job& job, bool will_e
   if (will_edit) observe_errors(unit, parse.remarks);
   Sighting sighting(parsed.sight);
   LongFlow flow(parsed.long_facts);
+  DataFlow data_flow;
   walk(unit, [&](const Visit& visit) {
     sighting.visit(visit);
     flow.visit(visit);
+    data_flow.visit(visit);
     if (will_edit) observe(visit, parse.remarks);
     run_detectors(facts, visit.in_instance ? &Rule::on_instance : &Rule::on_node, visit, parsed);
   });
+  run_detectors(facts, &Rule::on_unit, data_flow, parsed);
   sighting.finish(unit, parse.files_read, errors);
   return parsed;
 }

@@ -13,6 +13,7 @@
 namespace cuport::detail {
 
 class Context;
+class DataFlow;
 class Facts;
 struct Diagnostic;
 struct Visit;
@@ -65,7 +66,7 @@ struct Rule {
   /// Linux is meant to compile something else in the statements that a finding edits.
   bool edits_change_linux = false;
 
-  // A rule sets the detectors that it needs. The first three run on each parse, in a process of
+  // A rule sets the detectors that it needs. The first four run on each parse, in a process of
   // their own, so they keep no state. The others run afterwards, and may ask what clang saw.
 
   /// Each node of the project's code, as it is written.
@@ -74,6 +75,8 @@ struct Rule {
   void (*on_instance)(Context&, const Visit&) = nullptr;
   /// Each error that clang gives in the project's code.
   void (*on_error)(Context&, const Diagnostic&) = nullptr;
+  /// Each translation unit, for a fault that spans its statements or its functions.
+  void (*on_unit)(Context&, const DataFlow&) = nullptr;
   /// Each C, C++ or CUDA file. Its tokens show every macro and every #if branch.
   void (*on_source)(Context&, const SourceFile&) = nullptr;
   /// Each file that is read and not compiled: build files, and Python.

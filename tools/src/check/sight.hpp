@@ -27,6 +27,8 @@ class Sight {
     kOnDevice = 32,
     /// The brace opens the values of an array or of a struct without a constructor.
     kAggregate = 64,
+    /// The name is of a file that the call writes or reads numbers in, as they lie in memory.
+    kMovesNumbers = 128,
   };
 
   void mark(Place place, unsigned marks);

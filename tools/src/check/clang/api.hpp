@@ -18,7 +18,9 @@ enum CXCursorKind : int {
   CXCursor_StructDecl = 2,
   CXCursor_UnionDecl = 3,
   CXCursor_ClassDecl = 4,
+  CXCursor_EnumDecl = 5,
   CXCursor_FieldDecl = 6,
+  CXCursor_EnumConstantDecl = 7,
   CXCursor_FunctionDecl = 8,
   CXCursor_VarDecl = 9,
   CXCursor_ParmDecl = 10,
@@ -34,6 +36,7 @@ enum CXCursorKind : int {
   CXCursor_TypeAliasDecl = 36,
   CXCursor_TypeRef = 43,
   CXCursor_CXXBaseSpecifier = 44,
+  CXCursor_MemberRef = 47,
   CXCursor_OverloadedDeclRef = 49,
   CXCursor_VariableRef = 50,
   CXCursor_InvalidFile = 70,
@@ -45,8 +48,10 @@ enum CXCursorKind : int {
   CXCursor_FloatingLiteral = 107,
   CXCursor_StringLiteral = 109,
   CXCursor_ParenExpr = 111,
+  CXCursor_UnaryOperator = 112,
   CXCursor_ArraySubscriptExpr = 113,
   CXCursor_BinaryOperator = 114,
+  CXCursor_CompoundAssignOperator = 115,
   CXCursor_ConditionalOperator = 116,
   CXCursor_CStyleCastExpr = 117,
   CXCursor_CompoundLiteralExpr = 118,
@@ -58,8 +63,13 @@ enum CXCursorKind : int {
   CXCursor_CXXNewExpr = 134,
   CXCursor_UnaryExpr = 136,
   CXCursor_LambdaExpr = 144,
+  CXCursor_CompoundStmt = 202,
+  CXCursor_WhileStmt = 207,
+  CXCursor_DoStmt = 208,
+  CXCursor_ForStmt = 209,
   CXCursor_ReturnStmt = 214,
   CXCursor_GCCAsmStmt = 215,
+  CXCursor_CXXForRangeStmt = 225,
   CXCursor_CUDAConstantAttr = 412,
   CXCursor_CUDADeviceAttr = 413,
   CXCursor_CUDAGlobalAttr = 414,
@@ -72,15 +82,21 @@ enum CXLinkageKind : int { CXLinkage_External = 4 };
 enum CXTypeKind : int {
   CXType_Invalid = 0,
   CXType_Unexposed = 1,
+  CXType_Void = 2,
   CXType_Bool = 3,
+  CXType_Char_U = 4,
+  CXType_UInt = 9,
   CXType_ULong = 10,
   CXType_ULongLong = 11,
+  CXType_Char_S = 13,
+  CXType_WChar = 15,
   CXType_Int = 17,
   CXType_Long = 18,
   CXType_LongLong = 19,
   CXType_Int128 = 20,
   CXType_Float = 21,
   CXType_Double = 22,
+  CXType_LongDouble = 23,
   CXType_Dependent = 26,
   CXType_Pointer = 101,
   CXType_LValueReference = 103,
@@ -107,12 +123,16 @@ enum CXBinaryOperatorKind : int {
   CXBinaryOperator_Shr = 9,
   CXBinaryOperator_LT = 11,
   CXBinaryOperator_GE = 14,
+  CXBinaryOperator_EQ = 15,
+  CXBinaryOperator_NE = 16,
   CXBinaryOperator_And = 17,
+  CXBinaryOperator_Or = 19,
   CXBinaryOperator_Assign = 22,
   CXBinaryOperator_MulAssign = 23,
   CXBinaryOperator_DivAssign = 24,
   CXBinaryOperator_AddAssign = 26,
   CXBinaryOperator_SubAssign = 27,
+  CXBinaryOperator_ShlAssign = 28,
 };
 
 enum CXUnaryOperatorKind : int {
@@ -229,6 +249,9 @@ CXString clang_getDiagnosticOption(CXDiagnostic, CXString*);
 CXDiagnosticSeverity clang_getDiagnosticSeverity(CXDiagnostic);
 CXString clang_getDiagnosticSpelling(CXDiagnostic);
 void clang_getExpansionLocation(CXSourceLocation, CXFile*, unsigned*, unsigned*, unsigned*);
+unsigned long long clang_getEnumConstantDeclUnsignedValue(CXCursor);
+long long clang_getEnumConstantDeclValue(CXCursor);
+CXType clang_getEnumDeclIntegerType(CXCursor);
 int clang_getFieldDeclBitWidth(CXCursor);
 CXFile clang_getFile(CXTranslationUnit, const char*);
 void clang_getFileLocation(CXSourceLocation, CXFile*, unsigned*, unsigned*, unsigned*);

@@ -29,7 +29,8 @@
   X(getNumDiagnosticsInSet) X(getDiagnosticInSet) X(getDiagnosticOption) X(getCursorLinkage)      \
   X(Type_getSizeOf) X(Type_getAlignOf) X(Cursor_getOffsetOfField) X(Cursor_Evaluate)              \
   X(EvalResult_getAsLongLong) X(EvalResult_getAsDouble) X(EvalResult_getKind)                     \
-  X(EvalResult_dispose) X(getCursorDefinition) X(getFieldDeclBitWidth)
+  X(EvalResult_dispose) X(getCursorDefinition) X(getFieldDeclBitWidth) X(getEnumDeclIntegerType)  \
+  X(getEnumConstantDeclValue) X(getEnumConstantDeclUnsignedValue)
 // clang-format on
 
 namespace cuport::detail {
