@@ -2,12 +2,12 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <iterator>
 #include <limits>
 #include <stdexcept>
 #include <utility>
 
 #include "terminal.hpp"
+#include "text.hpp"
 
 namespace cuport::detail {
 namespace {
@@ -23,10 +23,42 @@ std::string unshielded(const std::string& value) { return value.substr(0, value.
 void add_colour_option(CLI::App& app) {
   app.add_option_function<std::string>("--color", set_colour, "When to use colour (default: auto)")
       ->check(CLI::IsMember({"auto", "always", "never"}))
+      ->take_last()
       ->type_name("WHEN");
 }
 
+bool takes_a_value(const CLI::App& command, const std::string& name) {
+  const CLI::Option* option = starts_with(name, "-") ? command.get_option_no_throw(name) : nullptr;
+  return option != nullptr && option->get_items_expected_max() > 0;
+}
+
+/// Respells what CLI11 would misread: `-std=c++20`, `-j=4`, and `--arch=` with no value.
+std::vector<std::string> respelt(const CLI::App& command, const std::vector<std::string>& arguments,
+                                 const std::vector<std::string>& with_one_dash) {
+  std::vector<std::string> words;
+  bool is_value = false;
+  for (const std::string& argument : arguments) {
+    const std::size_t equals = argument.find('=');
+    std::string name = argument.substr(0, equals);
+    if (std::count(with_one_dash.begin(), with_one_dash.end(), name) != 0) name.insert(0, "-");
+    const bool is_option = !is_value && takes_a_value(command, name);
+    words.push_back(is_option ? name : argument);
+    is_value = is_option && equals == std::string::npos;
+    if (is_option && !is_value) words.push_back(argument.substr(equals + 1));
+  }
+  return words;
+}
+
 }  // namespace
+
+std::string Command::for_parser(const std::string& names) {
+  std::vector<std::string> known;
+  for (const std::string& name : split(names, ",")) {
+    const bool has_one_dash = name.size() > 2 && name[0] == '-' && name[1] != '-';
+    (has_one_dash ? invocation_->with_one_dash : known).push_back(name);
+  }
+  return join(known, ",");
+}
 
 Command& Command::flag(const std::string& names, bool& value, const std::string& help) {
   app_->add_flag(names, value, help);
@@ -35,13 +67,17 @@ Command& Command::flag(const std::string& names, bool& value, const std::string&
 
 Command& Command::option(const std::string& names, std::string& value,
                          const std::string& value_name, const std::string& help) {
-  app_->add_option(names, value, help)->transform(unshielded)->type_name(value_name);
+  app_->add_option(for_parser(names), value, help)
+      ->take_last()
+      ->transform(unshielded)
+      ->type_name(value_name);
   return *this;
 }
 
 Command& Command::option(const std::string& names, int& value, const std::string& value_name,
                          const std::string& help) {
-  app_->add_option(names, value, help)
+  app_->add_option(for_parser(names), value, help)
+      ->take_last()
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
       ->type_name(value_name);
   return *this;
@@ -58,13 +94,21 @@ Command& Command::option(const std::string& names, std::vector<std::string>& val
 
 Command& Command::choice(const std::string& names, std::string& value,
                          const std::vector<std::string>& choices, const std::string& help) {
-  app_->add_option(names, value, help)->check(CLI::IsMember(choices))->type_name("NAME");
+  app_->add_option(for_parser(names), value, help)
+      ->take_last()
+      ->check(CLI::IsMember(choices))
+      ->type_name("NAME");
   return *this;
 }
 
 Command& Command::arguments(const std::string& name, std::vector<std::string>& values,
                             const std::string& help) {
   app_->add_option(name, values, help)->transform(unshielded)->type_name("");
+  arguments_ = &values;
+  return *this;
+}
+
+Command& Command::after_dashes(std::vector<std::string>& values) {
   arguments_ = &values;
   return *this;
 }
@@ -119,7 +163,14 @@ int CommandLine::run(const std::vector<std::string>& arguments) {
   // What follows `--` must arrive untouched.
   const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
   if (dashes != arguments.end()) invocation_.after_dashes.assign(dashes + 1, arguments.end());
-  std::vector<std::string> last_first(std::make_reverse_iterator(dashes), arguments.rend());
+  std::vector<std::string> words(arguments.begin(), dashes);
+  const auto commands = app_->get_subcommands([](const CLI::App*) { return true; });
+  const auto named = std::find_first_of(
+      words.begin(), words.end(), commands.begin(), commands.end(),
+      [](const std::string& word, const CLI::App* command) { return command->check_name(word); });
+  if (named != words.end())
+    words = respelt(*app_->get_subcommand(*named), words, invocation_.with_one_dash);
+  std::vector<std::string> last_first(words.rbegin(), words.rend());
   std::transform(last_first.begin(), last_first.end(), last_first.begin(), shielded);
   try {
     app_->parse(last_first);

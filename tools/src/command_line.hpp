@@ -36,15 +36,19 @@ namespace cuport::detail {
 constexpr int kExitClean = 0;
 constexpr int kExitFindings = 1;
 constexpr int kExitFailure = 2;
+constexpr int kExitInterrupted = 130;
 
 /// What the command line and the subcommand that it names tell each other.
 struct Invocation {
   std::vector<std::string> after_dashes;
+  /// The long names that may have one dash, which CLI11 does not know.
+  std::vector<std::string> with_one_dash;
   int status = kExitClean;
 };
 
 /// Describes one subcommand. Each variable that it binds must live until the action has run.
-/// `names` is a list such as "-j,--jobs"; `value_name` stands for the value in --help.
+/// `names` is a list such as "-j,--jobs"; `value_name` stands for the value in --help. A long
+/// name may also be listed with one dash, as in "-std,--std". Of two values, the last counts.
 class Command {
  public:
   Command(CLI::App& app, Invocation& invocation) : app_(&app), invocation_(&invocation) {}
@@ -64,12 +68,16 @@ class Command {
   /// The positional arguments, which include everything after `--`.
   Command& arguments(const std::string& name, std::vector<std::string>& values,
                      const std::string& help);
+  /// Takes everything after `--` away from the positional arguments. Call it after `arguments`.
+  Command& after_dashes(std::vector<std::string>& values);
   /// Text for the end of --help.
   Command& footer(const std::string& text);
   /// What the subcommand does. It returns the program's exit status. Call this last.
   void on_run(std::function<int()> action);
 
  private:
+  std::string for_parser(const std::string& names);
+
   CLI::App* app_;
   Invocation* invocation_;
   std::vector<std::string>* arguments_ = nullptr;

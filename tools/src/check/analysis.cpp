@@ -5,6 +5,7 @@
 
 #include "check/fix/groups.hpp"
 #include "check/gaps.hpp"
+#include "os/files.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
@@ -25,17 +26,17 @@ void detect(const Facts& facts, std::vector<Finding>& findings) {
 
 bool applies(const Facts& facts, const Finding& finding) {
   const auto [file, offset] = finding.place;
-  if (!file->is_checked || facts.is_silenced(finding.rule->name, finding.place)) return false;
+  if (!file->is_checked || facts.is_silenced(finding.rule, finding.place)) return false;
   if (finding.is_guess_about_template && facts.sight().has(finding.place, Sight::kInstantiated))
     return false;
   const Reach reach = file->reach_at(offset);
-  return finding.rule->covers_windows_branches ? reach.on_windows : reach.is_shared();
+  return finding.found_by->covers_windows_branches ? reach.on_windows : reach.is_shared();
 }
 
 /// Sorts the findings, and keeps one of those that several parses or instances gave.
 void put_in_order(std::vector<Finding>& findings) {
   const auto key = [](const Finding& finding) {
-    return std::tie(finding.place.file->path, finding.place.offset, finding.rule);
+    return std::tie(finding.place.file->path, finding.place.offset, finding.found_by);
   };
   std::vector<Finding*> order;
   order.reserve(findings.size());
@@ -58,8 +59,9 @@ std::vector<std::string> notes_on(const Facts& facts, const Parsed& parsed) {
     notes.emplace_back("No PyTorch headers were read; a built-in model of them stood in.");
   }
   for (const SourceFile* file : facts.project().checked_files()) {
-    for (const auto& [place, name] : facts.suppressions(*file).unknown_names()) {
-      notes.push_back(text("{}: there is no rule `{}` to ignore.", place.describe(), name));
+    for (const auto& [line, name] : facts.suppressions(*file).unknown_names()) {
+      notes.push_back(text("{}:{}: there is no rule `{}` to ignore.",
+                           display_path(Place{file, 0}.on_disk().file->path), line, name));
     }
   }
   return notes;
@@ -79,7 +81,7 @@ Report analyse(Project& project, const CheckOptions& options) {
   for (Finding& finding : parsed.findings) {
     if ((options.with_dropin && finding.is_cured_by_dropin) || !applies(facts, finding)) continue;
     if (finding.place.file->host != nullptr) {
-      if (finding.cure() == Cure::fix) finding.withhold("it is in a Python string");
+      if (finding.best_cure() == Cure::fix) finding.withhold("it is in a Python string");
       finding.place = finding.place.on_disk();
       finding.group = {};
     }

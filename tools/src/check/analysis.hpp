@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "check/options.hpp"
 #include "check/parsing.hpp"
 #include "check/project.hpp"
 #include "check/rule.hpp"

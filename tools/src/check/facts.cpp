@@ -179,11 +179,13 @@ const LongPlan& Facts::longs() const {
 bool Facts::is_silenced(std::string_view rule, Place place) const {
   const std::vector<std::string>& disabled = options_.disabled_rules;
   return std::find(disabled.begin(), disabled.end(), rule) != disabled.end() ||
-         suppressions(*place.file).cover(rule, place.offset);
+         suppressions(*place.file).cover(rule, place.file->line_of(place.offset));
 }
 
-const Suppressions& Facts::suppressions(const SourceFile& file) const {
-  return suppressions_.try_emplace(&file, file).first->second;
+const front::Suppressions& Facts::suppressions(const SourceFile& file) const {
+  const auto [entry, is_new] = suppressions_.try_emplace(&file);
+  if (is_new) entry->second = file.suppressions();
+  return entry->second;
 }
 
 }  // namespace cuport::detail

@@ -11,7 +11,6 @@
 
 #include "check/project.hpp"
 #include "check/sight.hpp"
-#include "check/suppression.hpp"
 
 namespace cuport::detail {
 
@@ -71,7 +70,7 @@ class Facts {
   const LongPlan& longs() const;
   /// Whether the rule is off, or a `cuport: ignore` comment covers it here.
   bool is_silenced(std::string_view rule, Place place) const;
-  const Suppressions& suppressions(const SourceFile& file) const;
+  const front::Suppressions& suppressions(const SourceFile& file) const;
 
  private:
   using Index = std::map<std::string, std::set<const SourceFile*>, std::less<>>;
@@ -91,7 +90,7 @@ class Facts {
   mutable Index mentioned_;
   mutable std::map<const SourceFile*, Languages> languages_;
   mutable std::map<std::string, bool, std::less<>> flags_asked_;
-  mutable std::map<const SourceFile*, Suppressions> suppressions_;
+  mutable std::map<const SourceFile*, front::Suppressions> suppressions_;
   mutable std::unique_ptr<LongPlan> longs_;
 };
 

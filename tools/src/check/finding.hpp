@@ -16,12 +16,11 @@ using report::Severity;
 
 struct Rule;
 
-struct Finding {
-  const Rule* rule = nullptr;
-  Severity severity = Severity::error;
+/// The finding that is printed, with what --fix needs. Edits move its place, so its path, line and
+/// cure are filled in last.
+struct Finding : report::Finding {
+  const Rule* found_by = nullptr;
   Place place;
-  std::string message;
-  std::string advice;
   bool is_cured_by_dropin = false;
   /// It was found in a template as written, and gives way to what the template's instances show.
   bool is_guess_about_template = false;
@@ -39,7 +38,7 @@ struct Finding {
   /// Why --fix leaves it, as a clause; empty if it does not, or has no edit for it.
   std::string withheld;
 
-  Cure cure() const {
+  Cure best_cure() const {
     if (is_cured_by_dropin) return Cure::dropin;
     return edits.empty() ? Cure::manual : Cure::fix;
   }

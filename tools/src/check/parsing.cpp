@@ -19,11 +19,12 @@ static auto parts(Edit& value) {
   auto& [begin, end, replacement] = value;
   return std::tie(begin, end, replacement);
 }
+// A binding cannot name the members of both a class and its base, so these are listed.
 static auto parts(Finding& value) {
-  auto& [rule, severity, place, message, advice, is_cured, is_guess, edits, headers, group,
-         only_follows, mends_broken_code, withheld] = value;
-  return std::tie(rule, severity, place, message, advice, is_cured, is_guess, edits, headers, group,
-                  only_follows, mends_broken_code, withheld);
+  return std::tie(value.rule, value.severity, value.message, value.advice, value.details,
+                  value.found_by, value.place, value.is_cured_by_dropin,
+                  value.is_guess_about_template, value.edits, value.headers, value.group,
+                  value.only_follows, value.mends_broken_code, value.withheld);
 }
 static auto parts(Sight& value) {
   auto& [files] = value;

@@ -10,6 +10,7 @@
 #include "check/parallel.hpp"
 #include "check/source/outline.hpp"
 #include "check/source/reach.hpp"
+#include "front/git.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -18,10 +19,6 @@ namespace {
 
 // Files in these languages may include a header, but cannot read C's types or standard headers.
 constexpr std::string_view kOtherLanguages = ".s .sx .asm .cl .metal .glsl .comp .hlsl .rc .f .f90";
-
-bool is_top_of_repository(const std::string& folder) {
-  return is_folder(folder + "/.git") || is_file(folder + "/.git");
-}
 
 bool has_build_file(const std::string& folder) {
   return is_file(folder + "/setup.py") || is_file(folder + "/CMakeLists.txt") ||
@@ -32,7 +29,7 @@ bool has_build_file(const std::string& folder) {
 std::string top_of_project(std::string folder) {
   std::string top;
   for (; folder != folder_of(folder); folder = folder_of(folder)) {
-    if (is_top_of_repository(folder)) return folder;
+    if (front::is_top_of_repository(folder)) return folder;
     if (has_build_file(folder)) top = folder;
   }
   return top;

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "check/options.hpp"
-#include "check/selection.hpp"
 #include "check/source/conditions.hpp"
 #include "check/source/source_file.hpp"
+#include "front/options.hpp"
+#include "front/selection.hpp"
 
 namespace cuport::detail {
 

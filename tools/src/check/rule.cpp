@@ -17,7 +17,8 @@ std::vector<Rule>& registry() {
 
 Finding& Context::report(Place place, std::string message) {
   Finding& finding = findings_.emplace_back();
-  finding.rule = &rule_;
+  finding.found_by = &rule_;
+  finding.rule = rule_.name;
   finding.severity = rule_.severity;
   finding.place = place;
   finding.message = std::move(message);

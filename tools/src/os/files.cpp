@@ -21,11 +21,28 @@ bool is_folder(const std::string& path) {
   return fs::is_directory(to_path(path), ignored);
 }
 
+bool is_present(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(to_path(path), ignored));
+}
+
 std::string real_path(const std::string& path, const std::string& base) {
   std::error_code error;
   const fs::path whole = fs::absolute(to_path(base) / to_path(path), error);
   const fs::path real = fs::weakly_canonical(whole, error);
   return to_text(error ? whole.lexically_normal() : real);
+}
+
+std::string own_path(const std::string& path) {
+  std::error_code ignored;
+  const fs::path given = to_path(path);
+  if (!fs::is_symlink(given, ignored) || !given.has_filename()) return real_path(path);
+  return to_text(to_path(real_path(".", folder_of(path))) / given.filename());
+}
+
+bool is_within(const std::string& path, const std::string& folder) {
+  return starts_with(path, folder) &&
+         (path.size() == folder.size() || path[folder.size()] == '/' || ends_with(folder, "/"));
 }
 
 std::string display_path(const std::string& path) {

@@ -11,8 +11,14 @@ namespace cuport::detail {
 
 bool is_file(const std::string& path);
 bool is_folder(const std::string& path);
+/// Whether anything has this name, even a link that leads nowhere.
+bool is_present(const std::string& path);
 /// Absolute, with links resolved. A relative `path` starts at `base`, if one is given.
 std::string real_path(const std::string& path, const std::string& base = "");
+/// The same, but a link that `path` itself names is not followed.
+std::string own_path(const std::string& path);
+/// Whether `path` is `folder`, or lies below it. Both are absolute.
+bool is_within(const std::string& path, const std::string& folder);
 /// Relative to the current folder if it lies below that.
 std::string display_path(const std::string& path);
 /// From `folder`, with `..` where needed. Both are absolute. On another drive, `path` stays.

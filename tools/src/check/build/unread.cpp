@@ -3,7 +3,7 @@
 #include <system_error>
 
 #include "check/build/lexer.hpp"
-#include "check/selection.hpp"
+#include "front/selection.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

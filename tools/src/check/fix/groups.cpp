@@ -78,7 +78,7 @@ class Taken {
 void withhold_unseen_edits(const Facts& facts, std::vector<Finding>& findings) {
   std::map<const SourceFile*, std::string> by_file;
   for (Finding& finding : findings) {
-    if (finding.cure() != Cure::fix) continue;
+    if (finding.best_cure() != Cure::fix) continue;
     const SourceFile& file = *finding.place.file;
     const auto [entry, is_new] = by_file.try_emplace(&file);
     if (is_new) entry->second = why_file_is_left(facts.project(), file);
@@ -118,7 +118,7 @@ std::vector<Group> choose_groups(std::vector<Finding>& findings) {
   std::vector<Group> groups;
   std::map<Place, std::size_t> indices;
   for (Finding& finding : findings) {
-    if (finding.cure() != Cure::fix) continue;
+    if (finding.best_cure() != Cure::fix) continue;
     const std::size_t index =
         finding.group ? indices.emplace(finding.group, groups.size()).first->second : groups.size();
     Group& group = index == groups.size() ? groups.emplace_back() : groups[index];

@@ -26,7 +26,7 @@ std::size_t mend(Project& project, const CheckOptions& options, Report& report) 
     for (const Group& group : groups) {
       for (const Finding* finding : group.findings) {
         if (finding->edits.empty())
-          withdrawals[{finding->place, finding->rule}] = finding->withheld;
+          withdrawals[{finding->place, finding->found_by}] = finding->withheld;
       }
     }
     if (!accepted.empty()) {
@@ -43,7 +43,7 @@ std::size_t mend(Project& project, const CheckOptions& options, Report& report) 
       report = analyse(project, options);
     }
     for (Finding& finding : report.findings) {
-      const auto reason = withdrawals.find({finding.place, finding.rule});
+      const auto reason = withdrawals.find({finding.place, finding.found_by});
       if (reason != withdrawals.end()) finding.withhold(reason->second);
     }
     withhold_broken_groups(report.findings);

@@ -67,7 +67,8 @@ class Trial {
     std::set<const SourceFile*> edited;
     for (const Group& group : groups) {
       for (const Finding* finding : group.findings) {
-        if (finding->rule->edits_change_linux) meant_to_change_.push_back(edited_part(*finding));
+        if (finding->found_by->edits_change_linux)
+          meant_to_change_.push_back(edited_part(*finding));
       }
       files_.push_back(group.files());
       edited.insert(files_.back().begin(), files_.back().end());

@@ -11,19 +11,15 @@ namespace {
 // Enough for the excerpt, and little enough that a file of one long line takes linear memory.
 constexpr Offset kLongestSourceLine = 2000;
 
-report::Finding as_plain(const Finding& finding, const std::string& path) {
+report::Finding located(const Finding& finding, const std::string& path) {
   const SourceFile& file = *finding.place.file;
   const auto [line, column] = file.locate(finding.place.offset);
   const Offset start = file.line_start(finding.place.offset);
-  report::Finding plain;
+  report::Finding plain = static_cast<const report::Finding&>(finding);
   plain.path = path;
   plain.line = line;
   plain.column = column;
-  plain.rule = finding.rule->name;
-  plain.severity = finding.severity;
-  plain.message = finding.message;
-  plain.advice = finding.advice;
-  plain.cure = finding.cure();
+  plain.cure = finding.best_cure();
   if (finding.place.offset - start < kLongestSourceLine) {
     const std::string_view rest = std::string_view(file.text).substr(start, kLongestSourceLine);
     plain.source_line = rest.substr(0, rest.find_first_of("\r\n"));
@@ -44,7 +40,7 @@ report::Report as_plain_report(const Report& analysis) {
   for (const Finding& finding : analysis.findings) {
     if (finding.place.file != file) path = display_path(finding.place.file->path);
     file = finding.place.file;
-    plain.findings.push_back(as_plain(finding, path));
+    plain.findings.push_back(located(finding, path));
   }
   plain.gaps = analysis.gaps;
   plain.notes = analysis.notes;

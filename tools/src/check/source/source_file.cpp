@@ -16,24 +16,6 @@ constexpr char kWideCharacter = '$';
 
 }  // namespace
 
-FileKind kind_of(const std::string& path) {
-  const std::string name = name_of(path);
-  const std::string extension = extension_of(path);
-  if (extension == ".cu") return FileKind::cuda;
-  if (extension == ".c") return FileKind::c;
-  if (is_one_of(extension, ".cpp .cc .cxx .c++")) return FileKind::cpp;
-  if (is_one_of(extension, ".h .hpp .hh .hxx .cuh .inl .inc .ipp .tpp .tcc .cuinl")) {
-    return FileKind::header;
-  }
-  if (extension == ".py") return FileKind::python;
-  if (name == "CMakeLists.txt" || extension == ".cmake") return FileKind::cmake;
-  if (is_one_of(name, "Makefile makefile GNUmakefile") || extension == ".mk") return FileKind::make;
-  if (name == "meson.build") return FileKind::meson;
-  if ((starts_with(name, "requirements") && extension == ".txt") || name == "pyproject.toml")
-    return FileKind::requirements;
-  return FileKind::other;
-}
-
 SourceFile::SourceFile(std::string path, FileKind kind, bool is_checked)
     : path(std::move(path)),
       kind(kind),
@@ -142,6 +124,13 @@ Reach SourceFile::reach_at(Offset offset) const {
   const Directive* directive = directive_at(offset);
   const Reach here = directive != nullptr ? directive->reach : code[code.index_at(offset)].reach;
   return {reach.on_windows && here.on_windows, reach.on_linux && here.on_linux, here.tests_toolkit};
+}
+
+front::Suppressions SourceFile::suppressions() const {
+  front::Suppressions all;
+  for (const Token& comment : comments)
+    all.add(comment.text, line_of(comment.begin), line_of(comment.end() - 1));
+  return all;
 }
 
 std::string Place::describe() const {

@@ -9,23 +9,10 @@
 #include <vector>
 
 #include "check/source/tokens.hpp"
+#include "front/file_kind.hpp"
+#include "front/suppression.hpp"
 
 namespace cuport::detail {
-
-/// Those from `python` on are not compiled. `requirements` lists Python packages.
-enum class FileKind : std::uint8_t {
-  other,
-  cuda,
-  cpp,
-  c,
-  header,
-  python,
-  cmake,
-  make,
-  meson,
-  requirements
-};
-FileKind kind_of(const std::string& path);
 
 /// Replaces the text [begin, end).
 struct Edit {
@@ -111,6 +98,9 @@ class SourceFile {
   /// The platforms that compile the code at `offset`.
   Reach reach_at(Offset offset) const;
   bool is_shared_at(Offset offset) const { return reach_at(offset).is_shared(); }
+
+  /// What its `cuport: ignore` comments say.
+  front::Suppressions suppressions() const;
 
   /// Makes the edits, which are in order and apart. The file must then be lexed again.
   void apply(const std::vector<Edit>& edits);

@@ -1,4 +1,4 @@
-#include "check/settings.hpp"
+#include "front/settings.hpp"
 
 #include <toml++/toml.h>
 
@@ -8,19 +8,21 @@
 #include <stdexcept>
 #include <utility>
 
-#include "check/rule.hpp"
+#include "front/git.hpp"
+#include "front/table.hpp"
 #include "os/files.hpp"
-#include "report/report.hpp"
 #include "text.hpp"
 
-namespace cuport::detail {
+namespace cuport::detail::front {
 namespace {
 
-using Words = std::vector<std::string>;
-
-constexpr std::string_view kNames =
-    "paths exclude include define undefine disable compile-commands baseline fail-on format jobs "
-    "dropin no-toolkit";
+Words setting_names() {
+  Words names = {"paths"};
+  for (const Option& option : all_options()) {
+    if (!option.setting.empty()) names.push_back(option.setting);
+  }
+  return names;
+}
 
 class Settings {
  public:
@@ -43,55 +45,72 @@ class Settings {
     return settings;
   }
 
-  void apply_to(CheckOptions& options) const {
+  void apply_to(Options& options) const {
+    const std::string names = join(setting_names(), " ");
     for (const auto& [name, value] : table()) {
-      if (is_one_of(name.str(), kNames)) continue;
+      if (is_one_of(name.str(), names)) continue;
       fail(name.source(),
-           text("there is no setting `{}`. The settings are: {}", name.str(), kNames));
+           text("there is no setting `{}`. The settings are: {}", name.str(), names));
     }
-    const Words paths = from_here(list("paths"));
+    const Options given = options;
+    Words paths = list("paths");
+    for (std::string& path : paths) path = from_here(path);
     if (options.paths.empty()) options.paths = paths;
-    Words excluded = list("exclude");
-    for (std::string& pattern : excluded) {
-      // A name alone matches at any depth, as on the command line.
-      if (pattern.find('/') < pattern.find_last_not_of('/') && !starts_with(pattern, "*"))
-        pattern = from_here({pattern})[0];
+    for (const Option& option : all_options()) {
+      if (!option.setting.empty() && table().contains(option.setting)) apply(option, options);
     }
-    prepend(excluded, options.excluded);
-    prepend(from_here(list("include")), options.include_folders);
-    prepend(list("define"), options.definitions);
-    prepend(not_defined_in(options, list("undefine")), options.undefinitions);
-    prepend(rules("disable"), options.disabled_rules);
-    fill(options.compile_commands, file("compile-commands"));
-    fill(options.baseline, file("baseline"));
-    fill(options.fail_on, choice("fail-on", fail_on_names()));
-    const std::string format = choice("format", report::format_names());
-    if (!options.diff) fill(options.format, format);
-    options.with_dropin = flag("dropin") || options.with_dropin;
-    options.no_toolkit = flag("no-toolkit") || options.no_toolkit;
-    const int jobs = count("jobs");
-    if (options.jobs == 0) options.jobs = jobs;
+    if (options.diff) options.format = given.format;
+    keep_definitions(given, options.undefinitions);
+    options.settings = path_;
   }
 
  private:
   explicit Settings(std::string path) : path_(std::move(path)) {}
 
-  static void prepend(const Words& first, Words& words) {
-    words.insert(words.begin(), first.begin(), first.end());
+  void apply(const Option& option, Options& options) const {
+    const char* const name = option.setting.c_str();
+    if (bool* const flag = option.in<bool>(options)) {
+      *flag = get<bool>(name, "true or false") || *flag;
+    } else if (int* const number = option.in<int>(options)) {
+      const int own = count(name);
+      if (*number == 0) *number = own;
+    } else if (std::string* const word = option.in<std::string>(options)) {
+      const char* const kind = option.meaning == Meaning::path ? "a path" : "a string, in quotes";
+      const std::string own =
+          value_for(option, option.choices.empty() ? get<std::string>(name, kind)
+                                                   : choice(name, option.choices));
+      if (word->empty()) *word = own;
+    } else {
+      Words own = items_of(option, list(name));
+      for (std::string& item : own) item = value_for(option, item);
+      Words& words = *option.in<Words>(options);
+      // A second version would mean a second build, so the command line's replace the settings'.
+      if (option.meaning != Meaning::version || words.empty())
+        words.insert(words.begin(), own.begin(), own.end());
+    }
   }
 
-  static void fill(std::string& option, const std::string& value) {
-    if (option.empty()) option = value;
+  /// The item as the command line would have it.
+  std::string value_for(const Option& option, const std::string& item) const {
+    if (item.empty()) return item;
+    if (const std::string fault = fault_in(option, item); !fault.empty())
+      fail(table().get(option.setting)->source(), fault);
+    // A name alone matches at any depth, as on the command line.
+    const bool has_folder = item.find('/') < item.find_last_not_of('/') && !starts_with(item, "*");
+    const bool is_path = option.meaning == Meaning::path ||
+                         (option.meaning == Meaning::path_or_url && !contains(item, "://")) ||
+                         (option.meaning == Meaning::pattern && has_folder);
+    return is_path ? from_here(item) : item;
   }
 
   /// Every -U comes after every -D, so the settings' would otherwise beat the command line's.
-  Words not_defined_in(const CheckOptions& options, Words macros) const {
-    for (std::size_t i = list("define").size(); i < options.definitions.size(); ++i) {
-      const std::string& definition = options.definitions[i];
+  static void keep_definitions(const Options& given, Words& undefinitions) {
+    for (const std::string& definition : given.definitions) {
       const std::string name = definition.substr(0, definition.find('='));
-      macros.erase(std::remove(macros.begin(), macros.end(), name), macros.end());
+      const auto end =
+          undefinitions.end() - static_cast<std::ptrdiff_t>(given.undefinitions.size());
+      undefinitions.erase(std::remove(undefinitions.begin(), end, name), end);
     }
-    return macros;
   }
 
   [[noreturn]] void fail(const toml::source_region& place, std::string_view message) const {
@@ -113,8 +132,6 @@ class Settings {
     return *value;
   }
 
-  bool flag(const char* name) const { return get<bool>(name, "true or false"); }
-
   int count(const char* name) const {
     const auto number = get<std::int64_t>(name, "a whole number");
     if (table().contains(name) && (number < 1 || number > std::numeric_limits<int>::max())) {
@@ -132,11 +149,6 @@ class Settings {
     return word;
   }
 
-  std::string file(const char* name) const {
-    const std::string path = get<std::string>(name, "a path");
-    return path.empty() ? "" : from_here({path})[0];
-  }
-
   Words list(const char* name) const {
     const toml::node* node = table().get(name);
     if (node == nullptr) return {};
@@ -150,19 +162,7 @@ class Settings {
     return words;
   }
 
-  Words rules(const char* name) const {
-    Words names = list(name);
-    for (const std::string& rule : names) {
-      if (find_rule(rule) != nullptr) continue;
-      fail(table().get(name)->source(), text("there is no rule `{}`; see --list-rules", rule));
-    }
-    return names;
-  }
-
-  Words from_here(Words paths) const {
-    for (std::string& path : paths) path = real_path(path, folder_of(path_));
-    return paths;
-  }
+  std::string from_here(const std::string& path) const { return real_path(path, folder_of(path_)); }
 
   std::string path_;
   toml::table document_;
@@ -177,14 +177,13 @@ std::optional<Settings> find_settings(const std::string& start) {
       if (!is_file(path)) continue;
       if (std::optional<Settings> settings = Settings::read(path)) return settings;
     }
-    const bool is_top = is_folder(folder + "/.git") || is_file(folder + "/.git");
-    if (is_top || folder == folder_of(folder)) return std::nullopt;
+    if (is_top_of_repository(folder) || folder == folder_of(folder)) return std::nullopt;
   }
 }
 
 }  // namespace
 
-CheckOptions with_settings(CheckOptions options) {
+Options with_settings(Options options) {
   if (options.no_settings && !options.settings.empty()) {
     throw std::invalid_argument("--settings cannot go with --no-settings");
   }
@@ -201,4 +200,4 @@ CheckOptions with_settings(CheckOptions options) {
   return options;
 }
 
-}  // namespace cuport::detail
+}  // namespace cuport::detail::front

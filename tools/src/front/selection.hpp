@@ -1,6 +1,6 @@
-// Chooses the files to check from the paths that were named, and accounts for the rest.
-#ifndef CUPORT_TOOLS_CHECK_SELECTION_HPP
-#define CUPORT_TOOLS_CHECK_SELECTION_HPP
+// Chooses the files to examine from the paths that were named, and accounts for the rest.
+#ifndef CUPORT_TOOLS_FRONT_SELECTION_HPP
+#define CUPORT_TOOLS_FRONT_SELECTION_HPP
 
 #include <cstddef>
 #include <map>
@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/options.hpp"
+#include "front/options.hpp"
 #include "report/report.hpp"
 
 namespace cuport::detail {
@@ -17,12 +17,14 @@ namespace cuport::detail {
 class Selection {
  public:
   /// Throws if a path is missing.
-  explicit Selection(const CheckOptions& options);
+  explicit Selection(const SharedOptions& options);
 
   std::set<std::string> chosen;
   /// Every file in the named folders, chosen or not.
   std::vector<std::string> all;
-  /// Those of them that are of no kind that is checked, and not skipped.
+  /// The symbolic links in the named folders, which are not among those.
+  std::vector<std::string> links;
+  /// The files that are of no kind that is checked, and not skipped.
   std::vector<std::string> others;
   /// How many sources were left out as "generated", "vendored" or "ignored".
   std::map<std::string, std::size_t> skipped;
@@ -41,7 +43,7 @@ class Selection {
   /// The innermost named folder that holds `path`, with a slash; else empty.
   std::string named_folder_of(const std::string& path) const;
 
-  const CheckOptions& options_;
+  const SharedOptions& options_;
   std::set<std::string> named_files_;
   std::vector<std::string> named_folders_;
   std::set<std::string> ignored_by_git_;

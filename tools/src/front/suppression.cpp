@@ -1,11 +1,12 @@
-#include "check/suppression.hpp"
+#include "front/suppression.hpp"
 
+#include <cstdint>
 #include <optional>
 
-#include "check/rule.hpp"
+#include "front/rule_names.hpp"
 #include "text.hpp"
 
-namespace cuport::detail {
+namespace cuport::detail::front {
 namespace {
 
 struct Suppression {
@@ -32,25 +33,22 @@ std::optional<Suppression> read_suppression(std::string_view comment) {
 
 }  // namespace
 
-Suppressions::Suppressions(const SourceFile& file) : file_(file) {
-  for (const Token& comment : file.comments) {
-    const std::optional<Suppression> suppression = read_suppression(comment.text);
-    if (!suppression) continue;
-    int line = 0;
-    if (suppression->span == Suppression::Span::line) line = file.line_of(comment.begin);
-    if (suppression->span == Suppression::Span::next_line)
-      line = file.line_of(comment.end() - 1) + 1;
-    if (suppression->rules.empty()) rules_by_line_[line].emplace_back();
-    for (const std::string& name : suppression->rules) {
-      rules_by_line_[line].push_back(name);
-      if (find_rule(name) == nullptr) unknown_.emplace_back(Place{&file, comment.begin}, name);
-    }
+void Suppressions::add(std::string_view comment, int first_line, int last_line) {
+  const std::optional<Suppression> suppression = read_suppression(comment);
+  if (!suppression) return;
+  int line = 0;
+  if (suppression->span == Suppression::Span::line) line = first_line;
+  if (suppression->span == Suppression::Span::next_line) line = last_line + 1;
+  if (suppression->rules.empty()) rules_by_line_[line].emplace_back();
+  for (const std::string& name : suppression->rules) {
+    rules_by_line_[line].push_back(name);
+    if (!is_rule(name)) unknown_.emplace_back(first_line, name);
   }
 }
 
-bool Suppressions::cover(std::string_view rule, Offset offset) const {
-  for (const int line : {0, file_.line_of(offset)}) {
-    const auto names = rules_by_line_.find(line);
+bool Suppressions::cover(std::string_view rule, int line) const {
+  for (const int key : {0, line}) {
+    const auto names = rules_by_line_.find(key);
     if (names == rules_by_line_.end()) continue;
     for (const std::string& name : names->second) {
       if (name.empty() || name == rule) return true;
@@ -59,4 +57,4 @@ bool Suppressions::cover(std::string_view rule, Offset offset) const {
   return false;
 }
 
-}  // namespace cuport::detail
+}  // namespace cuport::detail::front

@@ -1,11 +1,12 @@
-#include "check/selection.hpp"
+#include "front/selection.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "check/source/source_file.hpp"
+#include "front/file_kind.hpp"
+#include "front/git.hpp"
+#include "front/patterns.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
@@ -17,42 +18,6 @@ constexpr std::string_view kVendoredFolders =
 // A generator says so at the top.
 constexpr std::size_t kLinesOfABanner = 12;
 constexpr std::size_t kBytesOfABanner = 2000;
-
-/// `*` matches any characters, and `?` one.
-bool matches(std::string_view pattern, std::string_view name) {
-  std::size_t p = 0;
-  std::size_t star = std::string_view::npos;
-  for (std::size_t n = 0, resume = 0; n < name.size();) {
-    if (p < pattern.size() && pattern[p] == '*') {
-      star = p++;
-      resume = n;
-    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == name[n])) {
-      ++p;
-      ++n;
-    } else if (star != std::string_view::npos) {
-      p = star + 1;
-      n = ++resume;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', p) == std::string_view::npos;
-}
-
-/// Whether the pattern matches some names in a row of `path`, and not only because it matches one
-/// of the folders in its first `root` characters, which are the project's ancestors.
-bool matches_below(std::string_view pattern, const std::string& path, std::size_t root) {
-  for (std::size_t begin = 0; begin < path.size(); ++begin) {
-    if (begin > 0 && path[begin - 1] != '/') continue;
-    for (std::size_t end = begin + 1; end <= path.size(); ++end) {
-      if (end < path.size() && path[end] != '/') continue;
-      if (!matches(pattern, std::string_view(path).substr(begin, end - begin))) continue;
-      if (end > root) return true;
-      break;
-    }
-  }
-  return false;
-}
 
 bool says_it_is_generated(std::string_view line) {
   const std::size_t first = line.find_first_not_of(" \t/*#!-=\xEF\xBB\xBF");
@@ -87,27 +52,6 @@ bool is_worth_reading(const std::string& path) {
   return is_build_script(path, bytes) || contains_any(bytes, "ctypes open(");
 }
 
-/// The files and folders below `folder` that git ignores; none if it ignores the folder itself.
-std::vector<std::string> ignored_by_git(const std::string& folder) {
-  const std::optional<os::Path> git = os::find_program("git");
-  if (!git) return {};
-  const auto run = [&](const os::Words& command) {
-    // A repository's settings may name a program for git to start.
-    os::Words words = {"-c", "core.fsmonitor=false", "-C", folder};
-    words.insert(words.end(), command.begin(), command.end());
-    return os::capture(*git, words);
-  };
-  if (run({"check-ignore", "-q", "."}).succeeded) return {};
-  const os::Outcome listing =
-      run({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
-  std::vector<std::string> paths;
-  for (const std::string& entry :
-       split(listing.succeeded ? listing.output : "", std::string_view("\0", 1))) {
-    paths.push_back(folder + "/" + entry.substr(0, entry.find_last_not_of('/') + 1));
-  }
-  return paths;
-}
-
 }  // namespace
 
 bool is_build_script(const std::string& path, std::string_view bytes) {
@@ -126,7 +70,7 @@ bool is_foreign_folder(const std::string& folder) {
          (name == "dropin" && is_file(folder + "/bits/std_abs.h"));
 }
 
-Selection::Selection(const CheckOptions& options) : options_(options) {
+Selection::Selection(const SharedOptions& options) : options_(options) {
   for (const std::string& path : options.paths) {
     const std::string real = real_path(path);
     if (!is_file(real) && !is_folder(real))
@@ -143,7 +87,7 @@ Selection::Selection(const CheckOptions& options) : options_(options) {
   for (const std::string& with_slash : named_folders_) {
     const std::string folder = real_path(with_slash + ".");
     ignored_by_git_.clear();
-    for (std::string& path : ignored_by_git(folder)) ignored_by_git_.insert(std::move(path));
+    for (std::string& path : front::ignored_by_git(folder)) ignored_by_git_.insert(std::move(path));
     visit_folder(folder, "");
   }
 }
@@ -155,6 +99,7 @@ void Selection::visit_folder(const std::string& folder, const std::string& reaso
         reason_to_skip.empty() && ignored_by_git_.count(path) != 0 ? "ignored" : reason_to_skip;
     if (entry.is_folder && is_foreign_folder(path)) continue;
     if (entry.is_link) {
+      links.push_back(path);
       if (reason.empty() && !is_excluded(path)) note_link(path, entry.is_folder);
     } else if (!entry.is_folder) {
       visit_file(path, reason);
@@ -213,12 +158,7 @@ bool Selection::is_excluded(const std::string& path) const {
   if (root == 0)
     root = display_path(path) != path ? path.size() - display_path(path).size()
                                       : folder_of(path).size();
-  for (std::string pattern : options_.excluded) {
-    while (ends_with(pattern, "/")) pattern.pop_back();
-    if (matches_below(pattern, path, root) || matches_below(real_path(pattern), path, root))
-      return true;
-  }
-  return false;
+  return front::matches_a_pattern(options_.excluded, path, root);
 }
 
 bool Selection::holds(const std::string& path) const {

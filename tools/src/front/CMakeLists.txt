@@ -1,0 +1,16 @@
+cuport_add_part(front baseline.cpp command.cpp file_kind.cpp git.cpp patterns.cpp rule_names.cpp
+                selection.cpp settings.cpp suppression.cpp table.cpp)
+
+# Only toml++'s headers are used. Debian's CMake package would link its shared library, which the
+# wheel could not count on.
+find_path(CUPORT_TOML_INCLUDE toml++/toml.h)
+set(toml_include ${CUPORT_TOML_INCLUDE})
+if(NOT CUPORT_TOML_INCLUDE)
+  message(STATUS "cuport: toml++ is not installed; fetching v3.4.0")
+  FetchContent_Declare(tomlplusplus GIT_REPOSITORY https://github.com/marzer/tomlplusplus.git
+                       GIT_TAG v3.4.0 GIT_SHALLOW ON SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(tomlplusplus)
+  set(toml_include ${tomlplusplus_SOURCE_DIR}/include)
+endif()
+target_include_directories(cuport_front_part SYSTEM PRIVATE ${toml_include})
+set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS TOML_ENABLE_FORMATTERS=0)

@@ -1,0 +1,19 @@
+// What git says of a project's files. Without git, or outside a repository, it says nothing.
+#ifndef CUPORT_TOOLS_FRONT_GIT_HPP
+#define CUPORT_TOOLS_FRONT_GIT_HPP
+
+#include <string>
+#include <vector>
+
+namespace cuport::detail::front {
+
+/// A submodule or a worktree has a file named .git, and any other repository a folder.
+bool is_top_of_repository(const std::string& folder);
+/// The files and folders below `folder` that git ignores; none if it ignores the folder itself.
+std::vector<std::string> ignored_by_git(const std::string& folder);
+/// The files below `folder` that git tracks, with those of its submodules.
+std::vector<std::string> tracked_by_git(const std::string& folder);
+
+}  // namespace cuport::detail::front
+
+#endif
