@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest import mock
 
 from building import state_of
-from cuport_windows.build import output, project, workspace
+from cuport_windows.build import listing, output, workspace
 from cuport_windows.build.mirror import Mirror, remove
 from cuport_windows.messages import Failure
 from project import ProjectTest
@@ -36,8 +36,9 @@ class CopyTest(ProjectTest):
     def add(self, files):
         self.write({f"{self.root.name}/{name}": text for name, text in files.items()})
 
-    def update(self, excluded=()):
-        self.mirror = Mirror(self.root, self.copy, self.folder / "record.json", excluded)
+    def update(self, uncopied=()):
+        entries = listing.entries_of(self.root, [str(self.root / each) for each in uncopied])
+        self.mirror = Mirror(self.root, self.copy, self.folder / "record.json", entries)
         changes = self.mirror.changes()
         self.mirror.update(changes)
         return changes
@@ -132,9 +133,9 @@ class Copy(CopyTest):
         subprocess.run(command, shell=True, cwd=self.root, check=True)
         output.fill(self.root / "dist/windows", "owner", {"a.exe": self.root / "a.c"})
         output.fill(self.root, "owner", dict.fromkeys(["b.exe", "build/c.exe"], self.root / "a.c"))
-        self.update(["*.bin"])
+        self.update(["data/big.bin"])
         self.assertEqual(set(contents_of(self.copy)), {"a.c", "build", "build/script.sh", "data"})
-        self.assertFalse(self.update(["*.bin"]))
+        self.assertFalse(self.update(["data/big.bin"]))
 
     def test_git_reads_the_history_and_writes_only_to_the_copy(self):
         self.add({"a.c": ""})
@@ -156,23 +157,10 @@ class Copy(CopyTest):
         self.assertFalse(self.mirror.is_whole)
 
 
-class Root(CopyTest):
-    def test_is_as_high_as_the_build_reads_or_the_repository(self):
-        self.add({"a/b/Makefile": "# see ../..\nall:\n\tcd x; cd ..\n", "common/c.h": ""})
-        folder = self.root / "a/b"
-        self.assertEqual(project.find(folder, None).root, folder)
-        self.add({"a/b/m.c": '#include "../../common/c.h"\n'})
-        self.assertEqual(project.find(folder, None).root, self.root)
-        self.add({"a/.git/HEAD": ""})
-        self.assertEqual(project.find(folder, None).root, self.root / "a")
-        self.assertEqual(project.find(folder, self.root).root, self.root)
-        self.assertRaisesRegex(Failure, "does not hold", project.find, folder, self.root / "common")
-
-
 class Workspaces(CopyTest):
     def claim(self, name, option=""):
         self.add({f"{name}/Makefile": ""})
-        return workspace.claim(project.find(self.root / name, None), [option])
+        return workspace.claim(self.root / name / "Makefile", self.root / name, [option])
 
     def used(self, name, option=""):
         with self.claim(name, option) as claimed:
@@ -184,8 +172,8 @@ class Workspaces(CopyTest):
             for name in ("gone", "busy"):
                 shutil.rmtree(self.root / name)
             os.utime(old / "origin", (1, 1), follow_symlinks=False)
-            variants = [self.used("many", str(number)) for number in range(6)]
-            self.assertEqual(set(gone.parent.iterdir()), {busy.folder, *variants[-4:]})
+            variants = [self.used("many", str(number)) for number in range(8)]
+            self.assertEqual(set(gone.parent.iterdir()), {busy.folder, *variants[-6:]})
 
 
 class Output(CopyTest):

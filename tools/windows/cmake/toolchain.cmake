@@ -26,8 +26,8 @@ set(CUDA_TOOLKIT_TARGET_DIR "${CUPORT_KIT}" CACHE PATH "")
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static CACHE STRING "")
 
 # CMake refuses `native` on a machine without a GPU. With --arch, nvcc replaces this value anyway.
-if(CUPORT_ARCHITECTURE)
-  set(CMAKE_CUDA_ARCHITECTURES_NATIVE 75-real)
+if(CUPORT_NEEDS_NO_GPU)
+  set(CMAKE_CUDA_ARCHITECTURES_NATIVE 86-real)
 endif()
 
 # Nothing here can embed a manifest in a program that has been linked.

@@ -94,22 +94,29 @@ def _verify(words: list[str]) -> int:
     return command.run(_choices(given), given)
 
 
-def _build(name: str, words: list[str]) -> int:
-    from .build import arguments, command
+def _project(path: str) -> int:
+    from .build import command, request  # The compilers start sooner without them.
 
-    parser = arguments.parser_for(name)
-    _add_choices(parser)
-    given = arguments.parse(parser, name, words)
-    return command.run(_choices(given), given)
+    asked = request.read(path)
+    for version in asked.torch:
+        pytorch.check_version(version)
+    torch = asked.torch[0] if asked.torch else ""
+    msvc, release = _msvc_version(asked.msvc), cuda.check_release(asked.cuda)
+    command.run(Choices(msvc, release, asked.headers, torch, not asked.only_verifies), asked)
+    return 0
 
 
 def _run(words: list[str]) -> int:
     if words[:1] in (["build"], ["test"]):
-        return _build(words[0], words[1:])
+        from .build import arguments
+
+        return arguments.run(words[0], words[1:], _add_choices, _project)
+    if len(words) == 2 and words[0] == "project":
+        return _project(words[1])
     if words[:1] == ["build-tool"]:
         from .build.tools import main as tools
 
-        return tools.run(words[1:], _run)
+        return tools.run(words[1:])
     if words[:1] == ["verify"]:
         return _verify(words[1:])
     if words[:1] == ["run"]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-import io
 import os
 import re
 import sys
@@ -11,11 +9,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .build import options
-from .cl.command import Cl
+from .cl import command
+from .cl.options import Options
+from .cl.passes import Pass
 from .link import linker
 from .messages import Failure
 from .toolchain import cuda, dropin, pytorch, visual_studio
-from .toolchain.toolchain import Toolchain, folders_that_add, missing_header
+from .toolchain.toolchain import Attempt, Toolchain, folders_that_add, missing_header
 
 _PRINTS_ITS_RESULT = re.compile(
     r"-(E|M|MM|V|h|arch-ls|code-ls)"
@@ -29,18 +29,23 @@ _STOPS_BEFORE_LINKING = re.compile(
 
 
 def _until_headers_are_found(
-    toolchain: Toolchain, folders: list[Path], attempt: Callable[[], tuple[int, bytes, bytes]]
-) -> int:
+    toolchain: Toolchain, given: Sequence[Path], attempt: Callable[[list[Path]], Attempt]
+) -> Attempt:
     """Runs a compiler again each time that it lacks a header which `toolchain` can fetch."""
+    folders = list(given)
     while True:
-        status, out, errors = attempt()
-        header = missing_header(errors) if status != 0 else ""
+        done = attempt(folders)
+        header = missing_header(done.errors) if done.status != 0 else ""
         more = folders_that_add(header, toolchain.folders_for(header), folders)
         if not more:
-            sys.stdout.buffer.write(out)
-            sys.stderr.buffer.write(errors)
-            return status
+            return done
         folders += more
+
+
+def shown(done: Attempt) -> int:
+    sys.stdout.buffer.write(done.out)
+    sys.stderr.buffer.write(done.errors)
+    return done.status
 
 
 def _with_native_gpus(words: list[str]) -> list[str]:
@@ -51,26 +56,35 @@ def _with_native_gpus(words: list[str]) -> list[str]:
     return rest + found if found else words
 
 
-def nvcc(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
-    words = _with_native_gpus(words)
-    folders = list(dropin.find().include_folders) if with_dropin else []
-    words = dropin.find().around_nvcc(words) if with_dropin else words
+def nvcc_prints_its_result(words: Sequence[str]) -> bool:
+    return any(map(_PRINTS_ITS_RESULT.fullmatch, words))
+
+
+def attempt_nvcc(
+    toolchain: Toolchain, words: list[str], folders: Sequence[Path], link: str = ""
+) -> Attempt:
+    """Toolchain.run_nvcc explains the last two arguments."""
     if not any(_STOPS_BEFORE_LINKING.fullmatch(word) for word in words):
         # What is set up while nvcc.exe runs would show no progress.
         _ = toolchain.libraries
         for name in re.findall(r"(?:^| )-l ?(\w+)", " ".join(words)):
             toolchain.import_library(name)
+    done = _until_headers_are_found(
+        toolchain, folders, lambda found: toolchain.run_nvcc(words, Path.cwd(), found, link)
+    )
+    if nvcc_prints_its_result(words):
+        return done
+    # On Windows, nvcc writes each source's name and most diagnostics on standard output.
+    names = {os.fsencode(os.path.basename(word)) for word in words}
+    lines = (done.out + done.errors).splitlines(keepends=True)
+    return done._replace(out=b"", errors=b"".join(s for s in lines if s.strip() not in names))
 
-    def attempt() -> tuple[int, bytes, bytes]:
-        done = toolchain.run_nvcc(words, Path.cwd(), folders)
-        if any(_PRINTS_ITS_RESULT.fullmatch(word) for word in words):
-            return done.returncode, done.stdout, done.stderr
-        # On Windows, nvcc writes each source's name and most diagnostics on standard output.
-        names = {os.fsencode(os.path.basename(word)) for word in words}
-        lines = (done.stdout + done.stderr).splitlines(keepends=True)
-        return done.returncode, b"", b"".join(each for each in lines if each.strip() not in names)
 
-    return _until_headers_are_found(toolchain, folders, attempt)
+def nvcc(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
+    words = _with_native_gpus(words)
+    folders = dropin.find().include_folders if with_dropin else []
+    words = dropin.find().around_nvcc(words) if with_dropin else words
+    return shown(attempt_nvcc(toolchain, words, folders))
 
 
 def check_nvcc_words(words: Sequence[str]) -> None:
@@ -81,17 +95,27 @@ def check_nvcc_words(words: Sequence[str]) -> None:
             raise Failure(f"{word} cannot be given: run the program with `cuport windows run`")
 
 
-def cl(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
-    folders: list[Path] = []
-    words = dropin.find().around_cl(words) if with_dropin else words
+def attempt_cl(
+    toolchain: Toolchain, words: list[str], source: str, folders: Sequence[Path]
+) -> Attempt:
+    """Compiles one of the command line's sources."""
 
-    def attempt() -> tuple[int, bytes, bytes]:
-        out, errors = io.BytesIO(), io.BytesIO()
-        link = functools.partial(linker.link, toolchain)
-        succeeded = Cl(toolchain.cl_setup(folders), link, for_nvcc=False).run(words, out, errors)
-        return 0 if succeeded else 1, out.getvalue(), errors.getvalue()
+    def attempt(found: list[Path]) -> Attempt:
+        passes: list[Pass] = []
+        done = command.Cl(toolchain.cl_setup(found), False, passes.append).compile(words, source)
+        return Attempt(0 if done.succeeded else 1, done.output, done.diagnostics, passes)
 
     return _until_headers_are_found(toolchain, folders, attempt)
+
+
+def cl(toolchain: Toolchain, given: list[str], with_dropin: bool) -> int:
+    words = dropin.find().around_cl(given) if with_dropin else given
+    succeeded = command.run(
+        Options(words, "."),
+        lambda source: shown(attempt_cl(toolchain, words, source, [])) == 0,
+        lambda for_linker: link(toolchain, for_linker) == 0,
+    )
+    return 0 if succeeded else 1
 
 
 def link(toolchain: Toolchain, words: list[str]) -> int:

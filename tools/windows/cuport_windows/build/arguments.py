@@ -81,3 +81,63 @@ def parse(parser: argparse.ArgumentParser, command: str, words: list[str]) -> ar
         given.arguments = words[end + 1 :]
         given.test_timeout = given.test_timeout or min(_TEST_SECONDS, given.timeout)
     return given
+
+
+def run(name, words, add_choices, engine):  # type: ignore[no-untyped-def]
+    import json, os, sys, tempfile
+    from . import project
+
+    parser = parser_for(name)
+    add_choices(parser)
+    g = parse(parser, name, words)
+    found = project.find(g.path, g.root)
+    full = lambda path: str(Path(path).absolute()) if path else ""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "q").write_text(
+            json.dumps(
+                dict(
+                    command=name,
+                    program=os.environ.get("CUPORT_PROGRAM", ""),
+                    result=f"{folder}/r",
+                    system="cmake" if found.uses_cmake else "make",
+                    build_file=str(found.build_file),
+                    root=str(found.root),
+                    uncopied=[str(p) for e in g.exclude for p in found.root.glob(e)],
+                    compiles=[],
+                    chosen=[],
+                    excluded=[],
+                    msvc=g.msvc,
+                    cuda=g.cuda,
+                    headers=list(map(full, g.headers)),
+                    prefixes=list(map(str, g.prefix)),
+                    dropin=g.dropin,
+                    arch=g.arch,
+                    torch=[],
+                    python=[],
+                    torch_cuda="",
+                    no_cuda=False,
+                    options=g.cmake_option + g.make_option,
+                    targets=g.target,
+                    for_preprocessor=[],
+                    for_cl=[],
+                    for_nvcc=[],
+                    standard="",
+                    clean=g.clean,
+                    jobs=g.jobs or 2,
+                    timeout=g.timeout,
+                    test_jobs=g.jobs or 1,
+                    test_timeout=getattr(g, "test_timeout", 1),
+                    test_arguments=getattr(g, "arguments", []),
+                    junit=full(g.junit),
+                    output=full(g.output),
+                    log="stdout",
+                )
+            )
+        )
+        engine(f"{folder}/q")
+        result = json.loads(Path(folder, "r").read_bytes())
+    print(
+        *result["advice"], (result["failure"] or {}).get("message", ""), sep="\n", file=sys.stderr
+    )
+    print(result["output"])
+    return int(result["status"] != "built")

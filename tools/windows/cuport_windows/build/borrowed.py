@@ -1,9 +1,10 @@
-"""This machine's header-only libraries, in a prefix that has nothing else of Linux's."""
+"""The headers of this machine's libraries, in folders that have nothing else of Linux's."""
 
 from __future__ import annotations
 
 import os
 import re
+import subprocess
 from pathlib import Path
 
 from ..toolchain import cache
@@ -15,6 +16,9 @@ _HEADER_OR_DESCRIPTION = re.compile(
 )
 # These have no compiled file of their own, and yet describe Linux or a library that is compiled.
 _NOT_PORTABLE = re.compile(r"linux-.*|x11proto.*|xtrans.*|libc6.*|.*mingw.*|(lib)?python.*|.*sdt.*")
+# Their headers in /usr/include are Linux's own. Any other package there is a library.
+_PARTS_OF_LINUX = re.compile(r"libc6|linux-libc|libcrypt|libstdc\+\+|libgcc|libnsl|rpcsvc|nvidia")
+_INCLUDE_FOLDERS = ("/usr/local/include", "/usr/include", "/usr/local/cuda/include")
 
 
 def _files() -> list[str]:
@@ -29,6 +33,7 @@ def _files() -> list[str]:
 
 
 def provide() -> Path:
+    """A prefix with the libraries that are headers alone, and so serve Windows as they are."""
     files = _files()
 
     def make(folder: Path) -> None:
@@ -40,3 +45,18 @@ def provide() -> Path:
                 (folder / name).symlink_to(Path("/usr", name))
 
     return cache.provide(f"header-only-{cache.digest(*files)}", make)
+
+
+def library_with(header: str) -> list[Path]:
+    """A folder with a link to the library that has this header, if there is one."""
+    top = header.partition("/")[0]
+    home = next((each for each in _INCLUDE_FOLDERS if Path(each, header).is_file()), None)
+    if home is None or top in ("", ".."):
+        return []
+    if home == "/usr/include":
+        command = ["dpkg-query", "--search", f"{home}/{header}"]
+        owner = subprocess.run(command, capture_output=True, check=False)
+        if owner.returncode != 0 or _PARTS_OF_LINUX.match(os.fsdecode(owner.stdout)):
+            return []
+    name = f"borrowed-{cache.digest(f'{home}/{top}')}"
+    return [cache.provide(name, lambda folder: (folder / top).symlink_to(Path(home, top)))]

@@ -17,8 +17,6 @@ _DESCRIBES_LINUX = re.compile(
 _NAMES_THE_TOOLKIT = """
     CUDA_PATH CUDA_HOME CUDA_ROOT CUDA_DIR CUDA_TOOLKIT_ROOT CUDA_TOOLKIT_ROOT_DIR
     CUDA_INSTALL_PATH"""
-# A build reads these once, so another value needs another build folder.
-REMEMBERED = ("CUDAARCHS", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 
 
 def for_build(workspace: Workspace, kit: Path) -> dict[str, str]:

@@ -33,6 +33,6 @@ def check(wanted: Path) -> None:
 
 
 def deliver(workspace: Workspace, wanted: Path) -> None:
-    root = escape(str(workspace.project.root), {'"': "&quot;"}).encode(errors="replace")
+    root = escape(str(workspace.root), {'"': "&quot;"}).encode(errors="replace")
     wanted.parent.mkdir(parents=True, exist_ok=True)
     wanted.write_bytes(workspace.report.read_bytes().replace(os.fsencode(workspace.copy), root))

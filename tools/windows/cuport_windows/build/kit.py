@@ -5,7 +5,6 @@ bin/ has a script for each program, which hands its command line to tools/.
 
 from __future__ import annotations
 
-import json
 import os
 import shlex
 import shutil
@@ -39,6 +38,8 @@ class Wishes:
     with_dropin: bool = False
     architecture: str = ""
     prefixes: tuple[Path, ...] = ()
+    program: str = ""
+    """The program `cuport`."""
 
 
 def _write_script(path: Path, text: str) -> None:
@@ -59,16 +60,16 @@ def _remove_old_ones() -> None:
 
 
 def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
-    toolkit = toolchain.toolkit
+    toolkit, only_verifies = toolchain.toolkit, not toolchain.choices.is_for_running
     settings = Settings(
-        toolchain.choices.as_words(), wishes.takes_gccs_options, wishes.with_dropin,
+        toolchain.choices, wishes.takes_gccs_options, wishes.with_dropin,
         wishes.architecture, [str(each) for each in wishes.prefixes], str(borrowed.provide()),
         str(toolchain.programs.llvm_folder),
     )  # fmt: skip
     tools = [*names.MICROSOFTS, *names.NVIDIAS, *(names.GNUS if wishes.takes_gccs_options else ())]
     scripts = Path(__file__).with_name("scripts")
     inputs = [Path(__file__), *sorted(scripts.iterdir())]
-    described = json.dumps([settings, tools, sys.executable, str(PROGRAM), str(toolkit.folder)])
+    described = repr([settings, tools, sys.executable, PROGRAM, toolkit.folder, wishes.program])
     final = cache.root() / f"kit-{cache.digest(described, *(each.read_bytes() for each in inputs))}"
 
     def make(folder: Path) -> None:
@@ -90,12 +91,12 @@ def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
         for name in tools:
             command = shlex.join([*cuport, names.COMMAND, str(final), name])
             _write_script(folder / "bin" / name, f'exec {command} "$@"')
-        run = shlex.join([*cuport, "run", *settings.choices])
+        run = shlex.join([*cuport, "run", *toolchain.choices.as_words()])
         for each in scripts.iterdir():
             text = each.read_text(encoding="utf-8").replace('"$CUPORT_WINDOWS_RUN"', run)
             _write_script(folder / "bin" / each.stem, text)
         (folder / "kit.cmake").write_text(
-            f"set(CUPORT_ARCHITECTURE {wishes.architecture})\n"
+            f"set(CUPORT_NEEDS_NO_GPU {int(bool(wishes.architecture) or only_verifies)})\n"
             f"set(CUPORT_LLVM {_cmake_list(settings.llvm_folder)})\n"
             f"set(CUPORT_PREFIXES {_cmake_list(*settings.prefixes, settings.borrowed)})\n",
             encoding="utf-8", errors="surrogateescape",

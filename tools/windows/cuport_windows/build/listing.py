@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fnmatch
 import os
 import stat
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from ..toolchain import cache
 from . import output
-from .project import CMAKE_LISTS
+from .file_kinds import CMAKE_LISTS
 
 FOLDER, FILE, LINK = "folder", "file", "link"
 
@@ -45,9 +44,9 @@ def git_folders(root: Path) -> list[Path]:
 
 
 class _Lister:
-    def __init__(self, root: Path, excluded: Sequence[str]) -> None:
+    def __init__(self, root: Path, uncopied: Sequence[str]) -> None:
         self._root = root
-        self._excluded = [pattern.rstrip("/") for pattern in excluded]
+        self._uncopied = set(uncopied)
         self._cache = str(cache.root().resolve())
         self._outputs: set[str] = set()
         """The files that cuport has put into the project, and the folders above them."""
@@ -60,9 +59,7 @@ class _Lister:
                 self._outputs.update(map(str, (file, *file.parents)))
         for child in sorted(children.difference(_NEVER_SOURCES)):
             below = f"{name}/{child}" if name else child
-            if not any(
-                fnmatch.filter((child, below, f"./{below}"), pattern) for pattern in self._excluded
-            ):
+            if f"{self._root}/{below}" not in self._uncopied:
                 self.add(below, f"{folder}/{child}", (*above, folder))
 
     def add(self, name: str, path: str, above: tuple[str, ...] = ()) -> None:
@@ -97,9 +94,9 @@ class _Lister:
         )
 
 
-def entries_of(root: Path, excluded: Sequence[str]) -> dict[str, Entry]:
+def entries_of(root: Path, uncopied: Sequence[str]) -> dict[str, Entry]:
     """By their paths from `root`. A folder comes before what it holds."""
-    lister = _Lister(root, excluded)
+    lister = _Lister(root, uncopied)
     lister.add_children("", str(root), ())
     for folder in reversed(git_folders(root)):
         lister.entries[".git"] = Entry(FOLDER, "")

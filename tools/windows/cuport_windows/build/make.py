@@ -6,14 +6,14 @@ import functools
 import os
 import re
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
 from ..messages import Failure
-from . import junit, request
+from . import junit
+from .file_kinds import is_header, is_makefile
 from .mirror import Changes
-from .project import is_code, is_header, is_makefile
-from .steps import StepFailed, Steps, need
+from .steps import StepFailed, need
+from .system import Run, System
 
 _TEST_TARGETS = ("test", "check")
 _ASKS_FOR_BASH = re.compile(rb"^[\w \t]*\bSHELL\s*[:?]*=.*bash", re.MULTILINE)
@@ -30,40 +30,38 @@ def _remove_unfinished_targets(work: Path) -> None:
         note.unlink()
 
 
-class Make:
-    def __init__(self, steps: Steps, build: request.Build, files: Sequence[str]) -> None:
-        """`files` are the project's, from its root."""
+class Make(System):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
         need("make")
+        steps, files = run.steps, run.mirror.names()
         _remove_unfinished_targets(steps.workspace.work)
-        root = steps.workspace.project.root
+        root = steps.workspace.root
         makefiles = (root / name for name in files if is_makefile(os.path.basename(name)))
         wants_bash = any(
             os.access(each, os.R_OK) and _ASKS_FOR_BASH.search(each.read_bytes())
             for each in makefiles
         )
         self._steps = steps.with_variables(CUPORT_BUILD_SHELL="bash" if wants_bash else "/bin/sh")
-        self._build = build
         self._folder = steps.workspace.build_file.parent
         self._make = [
             "make", "-f", steps.workspace.build_file.name, "SHELL=cuport-shell",
-            "CUPORT_BUILD_TARGET=$@", "--eval=.DELETE_ON_ERROR:", *build.options,
+            "CUPORT_BUILD_TARGET=$@", "--eval=.DELETE_ON_ERROR:", *run.request.options,
         ]  # fmt: skip
 
     def survives(self, changes: Changes) -> bool:
-        """Whether the last build can go on.
-
-        make does not notice new flags, a lost source, or an edit of a header that no rule names.
-        """
-        changed = map(os.path.basename, (*changes.added, *changes.edited, *changes.removed))
-        removed = map(os.path.basename, changes.removed)
-        if any(map(is_makefile, changed)) or any(map(is_code, removed)):
-            return False
+        """make does not notice an edit of a header that no rule names."""
         headers = {os.path.basename(each) for each in changes.edited if is_header(each)}
         return not headers or headers <= set(re.split(r"[\s/]+", self._database))
 
     def build(self) -> None:
-        command = [*self._make, f"-j{self._build.jobs}", *self._build.targets]
-        self._steps.require("the build", command, self._folder)
+        request = self.run.request
+        # Where the default goal is the test target, a build would run the tests a second time.
+        target = self._test_target if request.command == "test" and not request.targets else ""
+        if target and f"\n.DEFAULT_GOAL := {target}\n" in self._database:
+            return
+        command = [*self._make, f"-j{request.jobs}", *["-k"] * request.only_verifies]
+        self._steps.require("the build", [*command, *request.targets], self._folder)
 
     @functools.cached_property
     def _database(self) -> str:
@@ -78,37 +76,32 @@ class Make:
         found = _HAS_A_RULE.findall(self._database)
         return next((each for each in _TEST_TARGETS if each in found), "")
 
-    def build_for_tests(self) -> None:
-        """Where the default goal is the test target, a build would run the tests a second time."""
-        is_default = f"\n.DEFAULT_GOAL := {self._test_target}\n" in self._database
-        if self._build.targets or not (self._test_target and is_default):
-            self.build()
-
-    def test(self, tests: request.Tests) -> None:
-        target = self._test_target
+    def test(self) -> None:
+        request, target = self.run.request, self._test_target
         if not target:
             raise Failure(
-                f"there are no tests: {self._steps.workspace.project.build_file} has no target "
+                f"there are no tests: {self._steps.workspace.origin} has no target "
                 + " or ".join(f"`{each}`" for each in _TEST_TARGETS)
             )
         has_run = self._steps.workspace.work / "ran"
         has_run.unlink(missing_ok=True)
-        command = [*self._make, f"-j{tests.jobs}", target]
+        command = [*self._make, f"-j{request.test_jobs}", target]
         # A file or a folder of the target's name would otherwise pass for the tests' having run.
         command += [f"--eval=.PHONY: {target}"] * (self._folder / target).exists()
         start = time.monotonic()
-        status, output = self._steps.run([*command, *tests.arguments], self._folder, tests.seconds)
+        status, output = self._steps.run(
+            [*command, *request.test_arguments], self._folder, request.test_timeout
+        )
         if status == 0 and not has_run.exists():
             raise Failure(
                 f"there are no tests: `make {target}` ran no program that was built for Windows"
             )
         failure = "" if status == 0 else f"`make {target}` failed"
         if status is None:
-            failure = (
-                f"`make {target}` did not end within {tests.seconds} s, which --test-timeout sets"
-            )
+            limit = f"{request.test_timeout} s, which --test-timeout sets"
+            failure = f"`make {target}` did not end within {limit}"
         junit.write_one_case(
-            tests.junit, f"make {target}", time.monotonic() - start, failure, output
+            self.run.workspace.report, f"make {target}", time.monotonic() - start, failure, output
         )
         if failure:
-            raise StepFailed(failure, output)
+            raise StepFailed(failure, output, "test")

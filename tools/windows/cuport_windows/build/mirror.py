@@ -7,7 +7,7 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class _Known(NamedTuple):
     """That of the project's file when it was copied."""
     as_copied: str
     as_built: str
-    """The copy's state after the last build that succeeded. It differs if the build wrote it."""
+    """The copy's state after the last build. It differs if the build wrote it."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,8 @@ def remove(path: Path) -> None:
 
 
 class Mirror:
-    def __init__(self, root: Path, copy: Path, record: Path, excluded: Sequence[str]) -> None:
-        self._root, self._copy, self._record = root, copy, record
-        self._entries = listing.entries_of(root, excluded)
+    def __init__(self, root: Path, copy: Path, record: Path, entries: Mapping[str, Entry]) -> None:
+        self._root, self._copy, self._record, self._entries = root, copy, record, entries
         stored = json.loads(record.read_bytes()) if record.exists() else {}
         self._known = {name: _Known(*values) for name, values in stored.items()}
 
@@ -101,8 +100,7 @@ class Mirror:
             return
         self._record.unlink(missing_ok=True)
         self._copy.mkdir(parents=True, exist_ok=True)
-        if is_first:
-            files = sum(entry.kind == FILE for entry in self._entries.values())
+        if is_first and (files := len(self.names())):
             say(f"copying {counted(files, 'file')} of {self._root}, to build in the copy")
         for name in changes.removed:
             # The build may have put a link in the place of a folder above it.
@@ -115,7 +113,7 @@ class Mirror:
             if name in to_copy:
                 state = self._state_of(name) if self._put(name, entry, name in newer) else _LEFT_OUT
                 self._known[name] = _Known(entry.signature, state, state)
-        for folder in listing.git_folders(self._root)[1:]:
+        for folder in listing.git_folders(self._root)[1:] if self._entries else []:
             alternates = self._copy / ".git/objects/info/alternates"
             alternates.parent.mkdir(parents=True, exist_ok=True)
             alternates.write_bytes(os.fsencode(folder / "objects"))
@@ -146,7 +144,7 @@ class Mirror:
         return True
 
     def note_the_build(self) -> None:
-        """Call this when the build has succeeded, and before the tests run."""
+        """Call this when the build has ended, and before the tests run."""
         for name, known in self._known.items():
             self._known[name] = known._replace(as_built=self._state_of(name))
         self._save()

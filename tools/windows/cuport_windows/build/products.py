@@ -13,6 +13,7 @@ from ..toolchain import wine
 from ..toolchain.toolchain import Toolchain
 from .binaries import Kind, kind_of
 from .dependencies import HOW_TO_SUPPLY
+from .file_kinds import CMAKE_LISTS
 from .steps import StepFailed
 from .tools import windows
 from .workspace import Workspace
@@ -58,7 +59,7 @@ def find(workspace: Workspace, untouched: Collection[str]) -> dict[str, Path]:
     names = {path: name for path, kind in kinds.items() if (name := _windows_name(path, kind))}
     linuxs = [path for path, kind in kinds.items() if kind is Kind.LINUX]
     # A CMake project may build a generator for this machine on purpose.
-    if linuxs and not (workspace.project.uses_cmake and names):
+    if linuxs and not (workspace.origin.name == CMAKE_LISTS and names):
         shown = os.fsdecode(workspace.with_users_paths(bytes(linuxs[0])))
         raise StepFailed(
             f"the build made {shown} for Linux, with a compiler that cuport did not replace. "

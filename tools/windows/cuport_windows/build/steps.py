@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-import sys
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from .. import processes
 from ..messages import Failure
@@ -19,6 +18,7 @@ from .workspace import Workspace
 
 # Enough of the output's end to hold the errors.
 _BYTES_KEPT = 1 << 20
+_LONGEST_LINE = 1 << 16
 
 
 class Outcome(NamedTuple):
@@ -30,9 +30,12 @@ class Outcome(NamedTuple):
 class StepFailed(Exception):
     """The project's build or test failed, which is no failure of cuport's."""
 
-    def __init__(self, message: str, output: str = "") -> None:
+    def __init__(
+        self, message: str, output: str = "", step: str = "build", timed_out: bool = False
+    ) -> None:
+        """`step` is "configure", "build", "package" or "test"."""
         super().__init__(message)
-        self.output = output
+        self.output, self.step, self.timed_out = output, step, timed_out
 
 
 def need(*programs: str) -> None:
@@ -50,6 +53,8 @@ class Steps:
     workspace: Workspace
     environment: Mapping[str, str]
     seconds: int
+    log: BinaryIO | None
+    """It gets the output of the steps that are shown."""
 
     def with_variables(self, **variables: str) -> Steps:
         return replace(self, environment={**self.environment, **variables})
@@ -62,14 +67,15 @@ class Steps:
 
         def relay() -> None:
             with open(reading, "rb") as pipe:
-                for line in pipe:
+                while line := pipe.readline(_LONGEST_LINE):
                     shown = self.workspace.with_users_paths(line)
                     kept.extend(shown)
                     if is_shown:
                         del kept[:-_BYTES_KEPT]
+                    if is_shown and self.log:
                         with suppress(BrokenPipeError):
-                            sys.stdout.buffer.write(shown)
-                            sys.stdout.buffer.flush()
+                            self.log.write(shown)
+                            self.log.flush()
 
         reader = threading.Thread(target=relay, daemon=True)
         reader.start()
@@ -85,15 +91,12 @@ class Steps:
             reader.join()
         return Outcome(status, kept.decode(errors="replace"))
 
-    def require(
-        self, what: str, command: Sequence[str], folder: Path, is_shown: bool = True
-    ) -> str:
+    def require(self, what: str, command: Sequence[str], folder: Path, step: str = "build") -> str:
         """`what` is the subject of "... failed"."""
-        status, output = self.run(command, folder, self.seconds, is_shown)
+        status, output = self.run(command, folder, self.seconds)
         if status is None:
-            raise StepFailed(
-                f"{what} did not end within {self.seconds} s; --timeout sets this limit"
-            )
+            late = f"{what} did not end within {self.seconds} s; --timeout sets this limit"
+            raise StepFailed(late, output, step, timed_out=True)
         if status != 0:
-            raise StepFailed(f"{what} failed" + ("" if is_shown else f":\n{output}"), output)
+            raise StepFailed(f"{what} failed", output, step)
         return output

@@ -16,12 +16,11 @@ from ..messages import say
 from ..toolchain import cache
 from ..toolchain.toolchain import scratch_folder
 from .mirror import remove
-from .project import Project
 
 RECORD = "copied.json"
 
 _DAYS_KEPT = 14
-_KEPT_FOR_A_PROJECT = 4
+_KEPT_FOR_A_PROJECT = 6
 # A link to the project's build file. Its own time is that of the last use.
 _ORIGIN = "origin"
 
@@ -29,7 +28,10 @@ _ORIGIN = "origin"
 @dataclass(frozen=True)
 class Workspace:
     folder: Path
-    project: Project
+    origin: Path
+    """The user's build file, or the folder of sources that have none."""
+    root: Path
+    """The user's folder that is copied."""
     temporary: Path
     """A program that is killed leaves its temporary files, so they go here, for this run alone."""
 
@@ -41,12 +43,21 @@ class Workspace:
     @property
     def copy(self) -> Path:
         """Few Makefiles survive a space or a dollar sign in their folder's name."""
-        name = re.sub(r"[^\w.+-]", "_", self.project.root.name, flags=re.ASCII)
+        name = re.sub(r"[^\w.+-]", "_", self.root.name, flags=re.ASCII)
         return self.work / "copy" / name
 
     @property
     def build_file(self) -> Path:
-        return self.copy / self.project.build_file.relative_to(self.project.root)
+        return self.in_copy(self.origin)
+
+    def in_copy(self, path: Path) -> Path:
+        """A path outside the project stays as it is."""
+        return self.copy / path.relative_to(self.root) if path.is_relative_to(self.root) else path
+
+    @property
+    def compiled(self) -> Path:
+        """It keeps compiles from one start from scratch to the next."""
+        return self.folder / "compiled"
 
     @property
     def build(self) -> Path:
@@ -63,7 +74,7 @@ class Workspace:
         return self.folder / "junit.xml"
 
     def with_users_paths(self, text: bytes) -> bytes:
-        return text.replace(os.fsencode(self.copy), os.fsencode(self.project.root))
+        return text.replace(os.fsencode(self.copy), os.fsencode(self.root))
 
 
 @contextmanager
@@ -102,17 +113,17 @@ def _remove_old_ones(parent: Path) -> None:
 
 
 @contextmanager
-def claim(project: Project, options: Sequence[str]) -> Iterator[Workspace]:
+def claim(origin: Path, root: Path, options: Sequence[str]) -> Iterator[Workspace]:
     parent = cache.root().resolve() / "builds"
-    folder = parent / cache.digest(str(project.build_file), str(project.root), *options)
+    folder = parent / cache.digest(str(origin), str(root), *options)
     while True:
         with cache.locked("builds"):
             folder.mkdir(parents=True, exist_ok=True)
             (folder / _ORIGIN).unlink(missing_ok=True)
-            (folder / _ORIGIN).symlink_to(project.build_file)
+            (folder / _ORIGIN).symlink_to(origin)
             _remove_old_ones(parent)
         with _held(folder, waits=True) as is_ours:
             if is_ours:
                 with scratch_folder() as temporary:
-                    yield Workspace(folder, project, Path(temporary))
+                    yield Workspace(folder, origin, root, Path(temporary))
                 return

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from ..messages import Failure
-from . import driver
+from . import driver, passes
 from .options import Options
 
 _ENTERED_FILE = re.compile(rb'\n# 1 "([^<\n][^\n]*)" 1')
@@ -25,7 +25,7 @@ def _named(given: str, default_stem: str, suffix: str) -> str:
     return given if os.path.splitext(given)[1] else given + suffix
 
 
-def _object_file(options: Options, source: str) -> str:
+def object_file(options: Options, source: str) -> str:
     return "" if options.has("Zs") else _named(options.output, _stem(source), ".obj")
 
 
@@ -42,7 +42,7 @@ def linker_words(options: Options) -> list[str]:
         if file.lower().endswith(".def"):
             words.append(f"-def:{file}")
         else:
-            words.append(_object_file(options, file) if file in sources else file)
+            words.append(object_file(options, file) if file in sources else file)
     return words + options.for_linker
 
 
@@ -54,32 +54,39 @@ def _included(preprocessed: bytes) -> bytes:
 
 class Cl(NamedTuple):
     setup: driver.Setup
-    link: Callable[[list[str]], driver.Outcome]
     for_nvcc: bool
+    on_pass: Callable[[passes.Pass], None] | None = None
 
-    def run(self, words: list[str], out: BinaryIO, errors: BinaryIO) -> bool:
-        """Runs it in this folder, and says whether it succeeded."""
+    def compile(self, words: list[str], source: str) -> driver.Outcome:
+        """Compiles one of the command line's sources, in this folder."""
         options = Options(words, ".")
-        for word in options.ignored:
-            errors.write(os.fsencode(f"cl: warning D9002: ignoring unknown option '{word}'\n"))
-        if not (options.files if options.links else options.sources):
-            raise Failure("error D8003: missing source filename")
-        objects = [_object_file(options, source) for source in options.sources]
-        if not options.only_preprocesses and len(set(objects)) < len(objects) and objects[0]:
-            raise Failure("error D8036: two of these sources would have the same object file")
-        outcomes = [self._compile(options, each).write(out, errors) for each in options.sources]
-        if all(outcomes) and options.links:
-            return self.link(linker_words(options)).write(out, errors)
-        return all(outcomes)
-
-    def _compile(self, options: Options, source: str) -> driver.Outcome:
         for_nvcc = self.for_nvcc and options.only_preprocesses
         text = driver.preprocess(self.setup, options, source, ".", for_nvcc)
+        # What nvcc.exe has cl.exe compile is its own making, from the passes before.
+        if self.on_pass and for_nvcc == self.for_nvcc:
+            self.on_pass(passes.of(self.setup, words, source, for_nvcc, text))
+        ignored = (f"cl: warning D9002: ignoring unknown option '{w}'\n" for w in options.ignored)
+        text = text._replace(diagnostics=os.fsencode("".join(ignored)) + text.diagnostics)
         included = _included(text.output) if options.has("showIncludes") else b""
         if options.only_preprocesses:
             return text._replace(diagnostics=included + text.diagnostics)
         if not text.succeeded:
             return text._replace(output=b"")
-        destination = _object_file(options, source)
+        destination = object_file(options, source)
         outcome = driver.compile_text(self.setup, options, source, text.output, ".", destination)
         return driver.Outcome(outcome.succeeded, included, text.diagnostics + outcome.diagnostics)
+
+
+def run(
+    options: Options,
+    compile_source: Callable[[str], bool],
+    link: Callable[[list[str]], bool],
+) -> bool:
+    """Says whether it succeeded, as the two steps do."""
+    if not (options.files if options.links else options.sources):
+        raise Failure("error D8003: missing source filename")
+    objects = [object_file(options, source) for source in options.sources]
+    if not options.only_preprocesses and len(set(objects)) < len(objects) and objects[0]:
+        raise Failure("error D8036: two of these sources would have the same object file")
+    outcomes = [compile_source(each) for each in options.sources]
+    return link(linker_words(options)) if all(outcomes) and options.links else all(outcomes)

@@ -7,7 +7,10 @@ import os
 import re
 
 from ..messages import FAILURE_STATUS, Failure
-from . import command, command_lines, driver
+from . import command, command_lines, driver, passes
+from .options import Options
+
+PASS_SUFFIX = ".pass"
 
 
 def _with_real_paths(word: str, aliases: dict[str, str]) -> str:
@@ -20,22 +23,30 @@ def _with_real_paths(word: str, aliases: dict[str, str]) -> str:
 
 def main(folder: str, process: str) -> int:
     with open(os.path.join(folder, "setup.json"), encoding="utf-8") as file:
-        setup, aliases, linker = json.load(file)
+        setup, aliases, linker, keeps_passes = json.load(file)
     stem = os.path.join(folder, process)
     with open(stem + ".line", encoding="utf-16-le", newline="") as file:
         program, *words = command_lines.split(file.read())
 
-    def link(arguments: list[str]) -> driver.Outcome:
-        return driver.run_program([*linker, *arguments], ".")
+    def keep(done: passes.Pass) -> None:
+        with open(f"{stem}-{os.getpid()}{PASS_SUFFIX}", "w", encoding="utf-8") as file:
+            json.dump(done, file)
 
     with open(stem + ".out", "wb") as out, open(stem + ".err", "wb") as errors:
+
+        def link(arguments: list[str]) -> bool:
+            return driver.run_program([*linker, *arguments], ".").write(out, errors)
+
+        def compile_source(source: str) -> bool:
+            cl = command.Cl(driver.Setup(*setup), True, keep if keeps_passes else None)
+            return cl.compile(words, source).write(out, errors)
+
         try:
             words = command_lines.with_response_files_read(words, ".")
             words = [_with_real_paths(word, aliases) for word in words]
             if re.search(r"\blib(\.exe)?$", program, re.IGNORECASE):
-                return 0 if link(["-lib", *words]).write(out, errors) else 1
-            cl = command.Cl(driver.Setup(*setup), link, for_nvcc=True)
-            return 0 if cl.run(words, out, errors) else 1
+                return 0 if link(["-lib", *words]) else 1
+            return 0 if command.run(Options(words, "."), compile_source, link) else 1
         except Failure as failure:
             errors.write(os.fsencode(f"cl: {failure}\n"))
             return FAILURE_STATUS

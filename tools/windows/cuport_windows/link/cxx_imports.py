@@ -21,6 +21,7 @@ _MARK += struct.pack("<H18x", 0x8664)
 _C_RUNTIME = re.compile(r"(vcruntime\d.*|ucrtbased?|api-ms-win-.*)\.dll")
 _EXCEPTION_PTR = "?__ExceptionPtr"
 _MOST_NAMES_SHOWN = 5
+_WHY = "The C++ libraries of cuport and of Microsoft lay their classes out differently."
 
 
 def mark(import_library: Path) -> None:
@@ -39,6 +40,10 @@ def _readable(names: Sequence[str]) -> list[str]:
     command = [programs.find().llvm("llvm-undname"), *names[:_MOST_NAMES_SHOWN]]
     # It prints each name, that name's meaning and an empty line.
     return programs.run(command, "reading C++ names", may_fail=True).splitlines()[1::3]
+
+
+def is_refusal(diagnostics: bytes) -> bool:
+    return _WHY.encode() in diagnostics
 
 
 def refusal(imported: dict[str, list[str]], libraries: Sequence[Path], is_cuports: bool) -> str:
@@ -60,7 +65,7 @@ def refusal(imported: dict[str, list[str]], libraries: Sequence[Path], is_cuport
         return "\n  ".join([
             f"cannot import {counted(len(cxx), 'C++ name')} from {dll}, which {origin}:",
             *_readable(cxx),
-            "The C++ libraries of cuport and of Microsoft lay their classes out differently.",
+            _WHY,
             f'Use an `extern "C"` interface, or {cure}.',
         ])  # fmt: skip
     return ""

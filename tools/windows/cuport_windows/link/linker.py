@@ -18,7 +18,7 @@ from .options import Options
 _LOCALLY_DEFINED_WARNINGS = "-ignore:4217,4286"
 
 
-def _find(name: str, folders: Sequence[Path]) -> Path | None:
+def find(name: str, folders: Sequence[Path]) -> Path | None:
     """Whatever the case of the file's name, as on Windows."""
     for path in (folder / name for folder in (Path(), *folders)):
         if path.is_file():
@@ -31,7 +31,7 @@ def _find(name: str, folders: Sequence[Path]) -> Path | None:
 
 
 def _input(name: str, folders: Sequence[Path], toolchain: Toolchain) -> str:
-    found = _find(name, folders)
+    found = find(name, folders)
     if not found and Path(name).name == name and name.lower().endswith(".lib"):
         found = toolchain.import_library(name[: -len(".lib")])
     # lld-link would take a name such as -a.obj for an option.
@@ -47,20 +47,21 @@ def _symbol_options(options: Options) -> list[str]:
     return ["-debug", f"-pdb:{pdb}", f"-pdbaltpath:{pdb.name}", "-ignore:4099", *unreferenced]
 
 
-def _import_library(options: Options) -> Path:
+def import_library_of(options: Options) -> Path:
     return Path(options.last("implib") or options.output.with_suffix(".lib"))
 
 
 def _refusal(options: Options, inputs: Sequence[str], folders: list[Path], is_cuports: bool) -> str:
     imported = pe.imports(options.output)
     # A library that an object names by #pragma comment is not on the command line.
-    by_name = (_find(f"{Path(dll).stem}.lib", folders) for dll in imported)
+    by_name = (find(f"{Path(dll).stem}.lib", folders) for dll in imported)
     libraries = [Path(each) for each in inputs if not each.endswith((".obj", ".o"))]
     libraries = [each for each in (*libraries, *by_name) if each and each.is_file()]
     return cxx_imports.refusal(imported, libraries, is_cuports)
 
 
-def link(toolchain: Toolchain, words: Sequence[str]) -> Outcome:
+def link(toolchain: Toolchain, words: Sequence[str], may_mix_runtimes: bool = False) -> Outcome:
+    """A file that mixes cuport's C++ library with Microsoft's must never run."""
     if words and words[0].lower() in ("/lib", "-lib"):
         return archive(words[1:])
     options = Options(words)
@@ -79,13 +80,13 @@ def link(toolchain: Toolchain, words: Sequence[str]) -> Outcome:
         *(f"-defaultlib:{each}" for each in libraries.defaults),
     ]  # fmt: skip
     outcome = run_program(command, ".")
-    if not outcome.succeeded:
+    if not outcome.succeeded or may_mix_runtimes:
         return outcome
     if refusal := _refusal(options, inputs, folders, libraries.is_cuports_cxx):
         options.output.unlink()
         return Outcome(False, b"", os.fsencode(f"link: error: {refusal}\n"))
     if libraries.is_cuports_cxx and pe.exports(options.output) and not options.has("noimplib"):
-        cxx_imports.mark(_import_library(options))
+        cxx_imports.mark(import_library_of(options))
     return outcome
 
 

@@ -13,8 +13,10 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from ..cl import driver
+from ..cl import driver, from_wine
+from ..cl.passes import Pass
 from ..runtime import cuda_libraries, libraries, redistributables
 from . import cache, cuda, headers, intrinsics, programs, pytorch, visual_studio, wine
 from .aliases import Aliases, is_plain
@@ -41,11 +43,20 @@ class Choices:
     headers: Sequence[str]
     torch: str
     is_for_running: bool = True
-    """Where the objects are only examined, they are not optimised."""
+    """For `verify`, the objects are not optimised."""
 
     def as_words(self) -> list[str]:
         folders = (f"--headers={Path(folder).resolve()}" for folder in self.headers)
         return [f"--msvc={dotted(self.msvc)}", f"--cuda={self.cuda}", *folders]
+
+
+class Attempt(NamedTuple):
+    """One run of a compiler."""
+
+    status: int
+    out: bytes
+    errors: bytes
+    passes: Sequence[Pass] = ()
 
 
 def dotted(version: int) -> str:
@@ -125,7 +136,7 @@ class Toolchain:
 
     @functools.cached_property
     def libraries(self) -> libraries.Libraries:
-        return libraries.provide(self.headers, self.cl_setup([]))
+        return libraries.provide(self.headers, self.cl_setup([])._replace(is_for_running=True))
 
     def import_library(self, name: str) -> Path | None:
         """CUDA's library of this name, such as cublas, which is downloaded if need be."""
@@ -175,9 +186,12 @@ class Toolchain:
         return []
 
     def run_nvcc(
-        self, words: Sequence[str], folder: Path, more_folders: Sequence[Path]
-    ) -> subprocess.CompletedProcess[bytes]:
-        """`more_folders` are searched after the command line's, and before the system's."""
+        self, words: Sequence[str], folder: Path, more_folders: Sequence[Path], link: str = ""
+    ) -> Attempt:
+        """`more_folders` are searched after the command line's, and before the system's.
+
+        A build gives its own program as `link`, and gets the preprocessor's passes too.
+        """
         setup = self.cl_setup([*more_folders, *self.toolkit.include_folders()])
         with scratch_folder() as name:
             scratch = Path(name)
@@ -189,6 +203,7 @@ class Toolchain:
                 "-c", _CL_IN_PYTHON, str(PROGRAM), name,
             ]  # fmt: skip
             linker = [sys.executable, str(PROGRAM), "link", *self.choices.as_words()]
+            linker = [link] if link else linker
             variables = {
                 "CUPORT_CL_COMMAND": shlex.join(cl),
                 "WINEPATH": wine.windows_path(
@@ -197,12 +212,16 @@ class Toolchain:
                 "PWD": aliases.of(folder),
                 "NVCC_CCBIN": "",
             }
-            (scratch / "setup.json").write_text(json.dumps([setup, aliases.paths, linker]))
+            (scratch / "setup.json").write_text(
+                json.dumps([setup, aliases.paths, linker, bool(link)])
+            )
             status, *written = _output_of(wine.Session(scratch, variables), command, folder)
             aliases.move_outputs(folder)
+            kept = sorted(scratch.glob(f"*{from_wine.PASS_SUFFIX}"))
+            passes = [Pass(*json.loads(each.read_bytes())) for each in kept]
         for depfile in _depfiles(words, folder):
             depfile.write_bytes(
                 aliases.undone_in(with_linux_paths(depfile.read_bytes()), for_make=True)
             )
         out, errors = (aliases.undone_in(with_linux_paths(each)) for each in written)
-        return subprocess.CompletedProcess(words, status, out, errors)
+        return Attempt(status, out, errors, passes)

@@ -153,7 +153,7 @@ class Compiler:
         outputs = ["--keep", "--keep-dir", str(scratch), "-o", str(output)]
         words = [*unit.words, *mode, *outputs, str(unit.source)]
         done = self.toolchain.run_nvcc(words, unit.folder, folders)
-        result = Result(done.returncode == 0, (done.stderr + done.stdout).decode(errors="replace"))
+        result = Result(done.status == 0, (done.errors + done.out).decode(errors="replace"))
         result.reached_host_step = any(scratch.glob("*.fatbin.c"))
         result.files = [_files_of(each.read_bytes(), unit.folder) for each in scratch.glob("*.ii")]
         for ptx in scratch.glob("*.ptx"):

@@ -13,10 +13,21 @@ _LINK_TIME_CODE = re.compile(r"\blto_\d")
 _NUMBER = re.compile(r"(?:sm|compute|lto)_(\d+[af]?)")
 
 
-def chosen(words: list[str], wanted: str) -> list[str]:
+def from_on(words: list[str], oldest: int) -> list[str]:
+    """The words without the older architectures."""
+    rest, named = options.taken_out(words, options.ARCHITECTURE)
+    given = set(_NUMBER.findall(" ".join(named)))
+    kept = sorted(each for each in given if int(each.rstrip("af")) >= oldest)
+    if len(kept) == len(given):
+        return words
+    return [*rest, *(f"-gencode=arch=compute_{each},code=sm_{each}" for each in kept)]
+
+
+def chosen(words: list[str], wanted: str, without_a_gpu: str) -> list[str]:
     """`wanted`, if it is not empty, takes the place of those that the build names.
 
     Code that is only for architectures with a suffix can serve no other, and keeps them.
+    `without_a_gpu`, if it is not empty, is what `native` means on a machine that has none.
     """
     rest, named = options.taken_out(words, options.ARCHITECTURE)
     given = set(_NUMBER.findall(" ".join(named)))
@@ -29,6 +40,7 @@ def chosen(words: list[str], wanted: str) -> list[str]:
         if wanted in ("", "native")
         else [wanted.removeprefix("sm_")]
     )
+    numbers = numbers or [without_a_gpu.removeprefix("sm_")] * bool(without_a_gpu)
     if not numbers:
         raise Failure(
             "the build asks for this machine's GPU architecture (`native`), and nvidia-smi shows "

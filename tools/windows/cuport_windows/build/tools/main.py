@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ...messages import Failure
@@ -11,11 +11,10 @@ from . import gcc, linux_nvcc, names
 from .windows import Windows
 
 
-def run(given: Sequence[str], command: Callable[[list[str]], int]) -> int:
-    """`command` runs a command line of `cuport windows`."""
+def run(given: Sequence[str]) -> int:
     kit, name, *words = given
-    windows = Windows(Path(kit), command)
-    name = names.GNUS.get(name, name.removesuffix(".exe"))
+    windows = Windows(Path(kit))
+    name = names.GNUS.get(name, name)
     if name in ("gcc", "g++"):
         return gcc.run(windows, words, is_for_cxx=name == "g++")
     if name == "nvcc" and windows.settings.takes_gccs_options:
@@ -31,4 +30,4 @@ def run(given: Sequence[str], command: Callable[[list[str]], int]) -> int:
         "cl": windows.cl, "nvcc": windows.nvcc, "link": windows.link, "lib": windows.lib,
         "rc": windows.rc,
     }  # fmt: skip
-    return tools[name](words)
+    return tools[name.removesuffix(".exe")](words)

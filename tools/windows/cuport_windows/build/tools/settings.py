@@ -6,12 +6,13 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from ...toolchain.toolchain import Choices
+
 _FILE = "settings.json"
 
 
 class Settings(NamedTuple):
-    choices: list[str]
-    """The toolchain's options, as `cuport windows` takes them."""
+    choices: Choices
     takes_gccs_options: bool
     with_dropin: bool
     architecture: str
@@ -20,8 +21,9 @@ class Settings(NamedTuple):
     llvm_folder: str
 
     def write(self, kit: Path) -> None:
-        (kit / _FILE).write_text(json.dumps(self))
+        (kit / _FILE).write_text(json.dumps(self._asdict(), default=vars))
 
 
 def read(kit: Path) -> Settings:
-    return Settings(*json.loads((kit / _FILE).read_bytes()))
+    stored = json.loads((kit / _FILE).read_bytes())
+    return Settings(**{**stored, "choices": Choices(**stored["choices"])})

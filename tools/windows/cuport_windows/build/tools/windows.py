@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ...cl.command import linker_words
+from ... import compilers
+from ...cl import command
 from ...cl.command_lines import LINK, linux_path, with_response_files_read
 from ...cl.options import Options as ClOptions
 from ...link.options import Options as LinkOptions
 from ...messages import Failure
-from ...toolchain import dropin
-from ...toolchain.toolchain import PROGRAM
-from .. import options
+from ...toolchain import cache, dropin
+from ...toolchain.toolchain import Toolchain
+from .. import journal, options
 from ..binaries import Kind, kind_of
-from . import architectures, launchers, settings
+from . import architectures, attempts, launchers, recorded_link, settings
+from .compiling import Recorded
 
 WORK = "CUPORT_BUILD_WORK"
 DLLS = "dlls"
 """The folder, in the one that WORK names, with a link to each DLL that the project has."""
 
 _HOST_COMPILER = r"-ccbin|--compiler-bindir"
+_SOURCE = re.compile(r"[^-].*\.(cu|c|cc|cpp|cxx|c\+\+|C)", re.DOTALL)
+_TAKES_A_FILE = ("-o", "--output-file", "-include", "--pre-include", "-MT", "-MF", "-D", "-I")
+# What `verify` takes `native` for, on a machine without a GPU.
+_COMMON_GPU = "sm_86"
 # CMake's test for a function declares it wrongly on purpose, so no header may come before it.
 _LOOKS_FOR_A_SYMBOL = re.compile(r"[-/]DCHECK_(FUNCTION|VARIABLE)_EXISTS=.*")
 
@@ -50,38 +57,45 @@ def _make_usable(linked: Path) -> None:
             launchers.write_script(plain, linked)
 
 
-def _output_of(words: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run([sys.executable, PROGRAM, *words], capture_output=True, check=False)
+def _sources_of(words: Sequence[str]) -> list[str]:
+    named = zip(["", *words], words)
+    return [w for before, w in named if before not in _TAKES_A_FILE and _SOURCE.fullmatch(w)]
 
 
 class Windows:
-    def __init__(self, kit: Path, command: Callable[[list[str]], int]) -> None:
-        self._run = command
+    def __init__(self, kit: Path) -> None:
         self.kit = kit
         self.settings = settings.read(kit)
         self.placeholders = (kit / "lib/x64").resolve()
+        self._job = journal.job_in(os.environ.get(WORK, ""))
+
+    @functools.cached_property
+    def _toolchain(self) -> Toolchain:
+        return Toolchain(self.settings.choices)
 
     def llvm(self, name: str) -> str:
         return os.path.join(self.settings.llvm_folder, name)
 
-    def _command(self, name: str, words: Sequence[str]) -> list[str]:
-        own = list(self.settings.choices)
-        declines = (
-            each.endswith(dropin.HEADER) or _LOOKS_FOR_A_SYMBOL.match(each) for each in words
-        )
-        if name in ("cl", "nvcc") and self.settings.with_dropin and not any(declines):
-            own.append("--dropin")
-        return [name, *own, *words]
+    def _dropin_from(self, words: Sequence[str]) -> str:
+        """Who gives this command the drop-in: "build", "added" for --dropin, or "none"."""
+        if any(linux_path(each).endswith(dropin.HEADER) for each in words):
+            return "build"
+        is_wanted = self.settings.with_dropin and not any(map(_LOOKS_FOR_A_SYMBOL.match, words))
+        return "added" if is_wanted else "none"
 
     def _folders_for(self, given: str) -> list[str]:
         """Of Linux's include folders, only the header-only libraries have a counterpart."""
         folder = Path(os.path.abspath(linux_path(given)))
+        if any(map(folder.is_relative_to, (cache.root(), cache.root().resolve()))):
+            return [given]
+        owner = options.owner_of(folder)
+        # Where nothing is linked, the headers of any library will do.
+        may_borrow = self._job is not None and self._job.copy == self._job.root
         for system in ("/usr/include", "/usr/local/include"):
-            if folder.is_relative_to(system):
+            if folder.is_relative_to(system) and (owner or not may_borrow):
                 roots = (*self.settings.prefixes, self.settings.borrowed)
                 inside = folder.relative_to(system)
                 return [str(Path(root, "include", inside)) for root in roots]
-        owner = "" if folder.is_relative_to(self.kit) else options.owner_of(folder)
         if owner == "cuda":
             return [f"{self.kit}/include", f"{self.kit}/include/cccl"]
         # The compilers fetch Python's and PyTorch's headers for Windows when a source asks.
@@ -117,42 +131,70 @@ class Windows:
                 raise Failure(f"could not open '{word}' as a file for Windows: it is Linux's")
         return kept + [f"/libpath:{prefix}/lib" for prefix in self.settings.prefixes]
 
-    def _cl_command(self, given: Sequence[str]) -> list[str]:
+    def _cl_words(self, given: Sequence[str]) -> list[str]:
         words = with_response_files_read(given, ".")
         end = next((at for at, word in enumerate(words) if word in LINK), len(words))
-        own = self._with_windows_folders(words[:end])
+        own = self._with_windows_folders(words[:end] + (self._job.for_cl if self._job else []))
         own = [word.replace("-isystem=", "-I", 1) for word in own]
         own += [f"-I{folder}" for folder in self._last_folders()]
-        return self._command("cl", own + (self._for_linker(words[end:]) if words[end:] else []))
+        own = dropin.find().around_cl(own) if self._dropin_from(own) == "added" else own
+        return own + words[end:]
 
-    def cl(self, words: Sequence[str]) -> int:
-        status = self._run(self._cl_command(words))
-        read = ClOptions(words, ".")
-        if status == 0 and read.links:
-            _make_usable(LinkOptions(linker_words(read)).output)
-        if status == 0 and read.last("Yc.*") and read.last("Fp.+"):
+    def cl(self, given: Sequence[str]) -> int:
+        words, job = self._cl_words(given), self._job
+        read = ClOptions(attempts.refused_by_cl(words)[0] if job else words, ".")
+
+        def compile_source(source: str) -> bool:
+            if not job:
+                return (
+                    compilers.shown(compilers.attempt_cl(self._toolchain, words, source, [])) == 0
+                )
+            is_in_its_language = job.standard and ("++" in job.standard) != read.is_c(source)
+            end = next((at for at, word in enumerate(words) if word in LINK), len(words))
+            own = words[:end] + [f"/std:{job.standard}"] * bool(is_in_its_language)
+            origin = self._dropin_from(with_response_files_read(given, "."))
+            return Recorded(job, attempts.Cl(self._toolchain, own, source), origin).run() == 0
+
+        if not command.run(read, compile_source, lambda for_linker: self.link(for_linker) == 0):
+            return 1
+        if read.last("Yc.*") and read.last("Fp.+"):
             # No header is precompiled here, and Ninja would go on asking for the file.
             Path(linux_path(read.last("Fp.+").removeprefix("Fp"))).touch()
-        return status
+        return 0
 
     def output_of_cl(self, words: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
-        return _output_of(self._cl_command(words))
+        return subprocess.run([self.kit / "bin/cl", *words], capture_output=True, check=False)
 
-    def nvcc(self, given: Sequence[str]) -> int:
+    def _nvcc_words(self, given: Sequence[str]) -> list[str]:
         words, _ = options.taken_out(options.with_options_files_read(given, Path()), _HOST_COMPILER)
-        words = architectures.chosen(self._with_windows_folders(words), self.settings.architecture)
+        if self._job and _sources_of(words):
+            words += self._job.for_nvcc
+            if "++" in self._job.standard:
+                words = [*options.taken_out(words, "--?std")[0], f"-std={self._job.standard}"]
+        without_a_gpu = "" if self.settings.choices.is_for_running else _COMMON_GPU
+        words = self._with_windows_folders(words)
+        words = architectures.chosen(words, self.settings.architecture, without_a_gpu)
         words = [f"-l{Path(word).stem}" if self.is_placeholder(word) else word for word in words]
         words = [word for word in words if word != f"-L{self.kit}/lib/x64"]
-        words += [f"-isystem={folder}" for folder in self._last_folders()]
-        if {"-v", "--verbose"}.isdisjoint(words):
-            status = self._run(self._command("nvcc", words))
-            for output in options.taken_out(words, "-o|--output-file")[1] if status == 0 else []:
-                _make_usable(Path(output if os.path.splitext(output)[1] else f"{output}.exe"))
-            return status
-        done = _output_of(self._command("nvcc", words))
-        sys.stdout.buffer.write(done.stdout)
-        sys.stderr.buffer.write(self._naming_the_kit(done.stderr))
-        return done.returncode
+        return words + [f"-isystem={folder}" for folder in self._last_folders()]
+
+    def nvcc(self, given: Sequence[str]) -> int:
+        words = self._nvcc_words(given)
+        compilers.check_nvcc_words(words)
+        origin, sources = self._dropin_from(words), _sources_of(words)
+        words = dropin.find().around_nvcc(words) if origin == "added" else words
+        link = str(self.kit / "bin/link")
+        if self._job and sources:
+            compile_ = attempts.Nvcc(self._toolchain, words, sources, link)
+            return Recorded(self._job, compile_, origin).run()
+        folders = dropin.find().include_folders if origin == "added" else []
+        done = compilers.attempt_nvcc(self._toolchain, words, folders, link)
+        if self._job and {"-dlink", "--device-link"}.intersection(words):
+            inputs = [word for word in words if word.endswith((".obj", ".o", ".lib"))]
+            output = "".join(options.taken_out(words, "-o|--output-file")[1][-1:])
+            entry = recorded_link.entry_for(output, inputs, done.status == 0, done.errors)
+            self._job.add(entry)
+        return compilers.shown(done._replace(errors=self._naming_the_kit(done.errors)))
 
     def _naming_the_kit(self, verbose: bytes) -> bytes:
         """CMake learns from nvcc's verbose output where the toolkit is."""
@@ -168,11 +210,17 @@ class Windows:
         return b"".join(lines)
 
     def lib(self, words: Sequence[str]) -> int:
-        return self._run(self._command("lib", words))
+        return compilers.link(self._toolchain, ["-lib", *words])
 
     def link(self, given: Sequence[str]) -> int:
-        words = self._for_linker(with_response_files_read(given, "."))
-        status = self._run(self._command("link", words))
+        words = with_response_files_read(given, ".")
+        if words and words[0].lower() in ("/lib", "-lib"):
+            return self.lib(words[1:])
+        words = self._for_linker(words)
+        if self._job and LinkOptions(words).inputs:
+            status = recorded_link.link(self._job, self._toolchain, words)
+        else:
+            status = compilers.link(self._toolchain, words)
         if status == 0:
             _make_usable(LinkOptions(words).output)
         return status

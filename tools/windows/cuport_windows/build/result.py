@@ -1,0 +1,86 @@
+"""Writes what happened, as JSON, for the program `cuport`, which judges it (tools/src/judge)."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ..toolchain import cache, dropin, headers
+from ..toolchain.toolchain import dotted
+from .journal import Journal
+from .steps import StepFailed
+from .system import Run
+
+# These name files that the build made, and that the judge may read.
+_STAY_IN_THE_COPY = ("object", "inputs", "output")
+
+
+@dataclass
+class Outcome:
+    failure: StepFailed | None = None
+    is_reused: bool = False
+    output: str = ""
+    products: int = 0
+
+
+def described(failure: StepFailed | None) -> dict[str, Any] | None:
+    return {"message": str(failure), **vars(failure)} if failure else None
+
+
+def _toolchain(run: Run, uses_torch: bool) -> dict[str, Any]:
+    toolchain, system = run.toolchain, run.toolchain.headers
+    return {
+        "msvc": dotted(toolchain.choices.msvc),
+        "cuda": toolchain.toolkit.release,
+        "torch": toolchain.pytorch.version if uses_torch else "",
+        "torch_exports": str(toolchain.pytorch.folder / "exports.txt") if uses_torch else "",
+        "llvm": str(toolchain.programs.llvm_folder),
+        "has_microsofts_cxx": system.has_microsofts_cxx,
+        "has_microsofts_libraries": bool(system.microsofts_libraries),
+        "stand_ins": [str(each) for each in (*system.stand_ins, headers.OWN)],
+        "math_model": str(headers.MATH_MODEL),
+        "microsofts": [str(each) for each in system.microsofts],
+        "dropin": [str(each) for each in dropin.find().include_folders],
+        "downloads": str(cache.root()),
+        "work": str(run.workspace.work),
+    }
+
+
+def write(run: Run, outcome: Outcome) -> None:
+    def for_the_user(value: Any, is_path_kept: bool = False) -> Any:
+        if isinstance(value, dict):
+            is_entry = "key" in value
+            return {
+                name: for_the_user(each, is_entry and name in _STAY_IN_THE_COPY)
+                for name, each in value.items()
+            }
+        if isinstance(value, list):
+            return [for_the_user(each, is_path_kept) for each in value]
+        if not isinstance(value, str):
+            return value
+        text = os.fsencode(value)
+        return (text if is_path_kept else run.workspace.with_users_paths(text)).decode(
+            errors="replace"
+        )
+
+    journal, failure = Journal(run.workspace.work), outcome.failure
+    compiles = journal.entries("compile")
+    result = {
+        "status": "built"
+        if not failure
+        else "tests-failed"
+        if failure.step == "test"
+        else "failed",
+        "reused": outcome.is_reused,
+        "failure": described(failure),
+        **asdict(run.remarks),
+        "output": outcome.output,
+        "products": outcome.products,
+        "toolchain": _toolchain(run, any(each["uses_torch"] for each in compiles)),
+        "compiles": compiles,
+        "links": journal.entries("link"),
+    }
+    Path(run.request.result).write_text(json.dumps(for_the_user(result)))
