@@ -13,7 +13,7 @@ from pathlib import Path
 from ..toolchain import cache, dropin
 from ..toolchain.toolchain import PROGRAM, Toolchain
 from . import file_kinds, listing, options
-from .journal import Entry
+from .journal import Entry, own_folders
 from .mirror import Changes
 from .system import Run
 
@@ -72,7 +72,6 @@ class Outside:
 
     def __init__(self, more_folders: Iterable[str]) -> None:
         self._more_folders = list(more_folders)
-        self._own = (f"{cache.root()}/", f"{cache.root().resolve()}/", f"{PROGRAM}/")
         self._start = time.time_ns()
         self._listings: dict[str, str] = {}
 
@@ -108,6 +107,6 @@ class Outside:
             state_of(path)
             for paths, state_of in ((files, self._signature), (folders, self._names_in))
             for path in sorted(paths)
-            if not f"{path}/".startswith(self._own)
+            if not f"{path}/".startswith(own_folders())
         ]
         return cache.digest(*states) if all(states) else _UNKNOWN

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import fcntl
+import functools
 import json
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from ..toolchain import cache, dropin
+from ..toolchain.toolchain import PROGRAM
 
 Entry = dict[str, Any]
 
@@ -49,6 +53,13 @@ class Job(NamedTuple):
         with Path(self.work, _ENTRIES).open("a") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             file.write(json.dumps(entry) + "\n")
+
+
+@functools.cache
+def own_folders() -> tuple[str, ...]:
+    """Those of the toolchain, the drop-in and the private copies. Each ends in a slash."""
+    folders = (cache.root(), cache.root().resolve(), PROGRAM, *dropin.find().include_folders)
+    return tuple(f"{each}/" for each in folders)
 
 
 def is_within(path: str, tops: Iterable[str]) -> bool:

@@ -38,7 +38,9 @@ def main(folder: str, process: str) -> int:
             return driver.run_program([*linker, *arguments], ".").write(out, errors)
 
         def compile_source(source: str) -> bool:
-            cl = command.Cl(driver.Setup(*setup), True, keep if keeps_passes else None)
+            # nvcc.exe first has a file of its own preprocessed, to learn cl.exe's version.
+            is_kept = keeps_passes and not source.startswith(folder)
+            cl = command.Cl(driver.Setup(*setup), True, keep if is_kept else None)
             return cl.compile(words, source).write(out, errors)
 
         try:

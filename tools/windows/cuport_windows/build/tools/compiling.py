@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ...cl import passes
-from ...toolchain import cache, dropin
-from ...toolchain.toolchain import PROGRAM, Attempt, folders_that_add, missing_header
+from ...toolchain import dropin
+from ...toolchain.toolchain import Attempt, folders_that_add, missing_header
 from .. import borrowed
-from ..journal import Entry, Job, is_within
+from ..journal import Entry, Job, is_within, own_folders
 from .attempts import Compile, Nvcc
 from .kept import Kept
 
@@ -24,7 +24,7 @@ PLACEHOLDERS = "has-placeholders"
 _EMPTY_OBJECT = struct.pack("<H18x", 0x8664)
 _MAY_HIDE_OTHERS = re.compile(rb"\): error(?!.*(calling a __host__ function|in device code))")
 # A compiler that was interrupted, or ran out of memory, has said nothing of the code.
-_HAS_A_VERDICT = re.compile(rb"[\d)]: (fatal )?error")
+_HAS_A_VERDICT = re.compile(rb"[\d)]: (fatal )?error|error D8|Unsupported gpu|ptxas.*error")
 _NDEBUG = re.compile(r"(-Xcompiler=)?[-/]DNDEBUG(=.*)?")
 _DIFFERS_IN_DEBUG = re.compile(rb"\bassert\s*\(|NDEBUG")
 _LINKERS_ERROR = b"lld-link: error"
@@ -100,9 +100,9 @@ class Recorded:
 
     def _read(self) -> list[str]:
         """The files that the passes so far have read, apart from the toolchain's."""
-        own = (f"{cache.root()}/", f"{cache.root().resolve()}/", f"{PROGRAM}/")
+        work, own = f"{self._job.work}/", own_folders()
         paths = dict.fromkeys(path for each in self._passes for path in each.paths())
-        return [p for p in paths if p.startswith(f"{self._job.work}/") or not p.startswith(own)]
+        return [p for p in paths if p.startswith(work) or not p.startswith(own)]
 
     def _facts(self) -> dict[str, Any]:
         done = self._attempt(self._compile.words, is_trial=False)
