@@ -9,6 +9,8 @@ include("${CUPORT_KIT}/kit.cmake")
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_VERSION 10.0)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
+# The project takes the branches of a build on Windows itself, and may start the programs it makes.
+set(CMAKE_CROSSCOMPILING FALSE)
 
 set(CMAKE_C_COMPILER "${CUPORT_KIT}/bin/cl")
 set(CMAKE_CXX_COMPILER "${CUPORT_KIT}/bin/cl")

@@ -15,6 +15,7 @@ from .messages import FAILURE_STATUS, Failure, say
 from .toolchain import cuda, pytorch
 from .toolchain.toolchain import Choices, Toolchain, dotted
 
+_INTERRUPTIONS = (signal.SIGINT, signal.SIGTERM)
 _INTERRUPTED_STATUS = 128 + signal.SIGINT
 _OWN_OPTION = re.compile(r"--(msvc|cuda|headers|torch)=.*|--dropin", re.DOTALL)
 # nvcc has an option --cuda of its own.
@@ -101,7 +102,8 @@ def _project(path: str) -> int:
     for version in asked.torch:
         pytorch.check_version(version)
     torch = asked.torch[0] if asked.torch else ""
-    msvc, release = _msvc_version(asked.msvc), cuda.check_release(asked.cuda)
+    msvc = _msvc_version(asked.msvc) if asked.msvc else macros.DEFAULT_VERSION
+    release = cuda.check_release(asked.cuda or cuda.DEFAULT_RELEASE)
     command.run(Choices(msvc, release, asked.headers, torch, not asked.only_verifies), asked)
     return 0
 
@@ -145,9 +147,17 @@ def _run(words: list[str]) -> int:
     return compilers.setup(Toolchain(choices), given.libraries)
 
 
+def _interrupt(*_: object) -> None:
+    """The exception removes temporary folders, and a second signal must not cut that short."""
+    for number in _INTERRUPTIONS:
+        signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
+
+
 def main(words: Sequence[str]) -> int:
-    # So that temporary folders are removed, as they are after Ctrl+C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in _INTERRUPTIONS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
     try:
         status = _run(list(words))
         sys.stdout.flush()

@@ -76,7 +76,7 @@ def job_in(work: str) -> Job | None:
 class Journal:
     def __init__(self, work: Path) -> None:
         self._path = work / _ENTRIES
-        self._position = 0
+        self._position = self._inode = 0
         self._entries: dict[str, Entry] = {}
 
     def read_on(self) -> list[Entry]:
@@ -84,6 +84,9 @@ class Journal:
         if not self._path.exists():
             return []
         with self._path.open("rb") as file:
+            inode = os.fstat(file.fileno()).st_ino
+            # `keep` replaces the file.
+            self._position, self._inode = self._position * (inode == self._inode), inode
             file.seek(self._position)
             whole, end, _ = file.read().rpartition(b"\n")
         self._position += len(whole + end)
@@ -104,5 +107,5 @@ class Journal:
         }
         text = "".join(json.dumps(each) + "\n" for each in self._entries.values())
         partial = self._path.with_suffix(".partial")
-        self._position = partial.write_text(text)
+        partial.write_text(text)
         partial.replace(self._path)

@@ -18,9 +18,7 @@ from .compiling import PLACEHOLDERS
 _UNDEFINED = re.compile(rb"undefined symbol: (?:__declspec\(dllimport\) )?(\S+)")
 _OF_PYTORCH = re.compile(r"(c10|torch)(_\w+)?\.lib")
 _PYTORCHS_NAME = re.compile(r"@(at|c10|torch|caffe2|pybind11)@@")
-_OF_PYTORCHS_CUDA = re.compile(
-    r"@(cuda|CUDACachingAllocator)@(at|c10)@@|@CUDA\w*@.*(at|c10)@@|aoti_"
-)
+_OF_PYTORCHS_CUDA = re.compile(r"@(cuda|CUDACachingAllocator)@(at|c10)@@|@CUDA\w*@.*(at|c10)@@")
 
 _NEEDS_MICROSOFTS = "it imports C++ that MSVC built, which needs Microsoft's headers (--headers)"
 _NEEDS_PYTORCHS_CUDA = "it needs the import libraries of PyTorch's CUDA wheel (--torch-cuda)"
