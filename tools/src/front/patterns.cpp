@@ -8,8 +8,24 @@
 namespace cuport::detail::front {
 namespace {
 
-/// `*` matches any characters, and `?` one.
-bool matches(std::string_view pattern, std::string_view name) {
+/// Whether the pattern matches some names in a row of `path`, and not only because it matches one
+/// of the folders in its first `root` characters, which are the project's ancestors.
+bool matches_below(std::string_view pattern, const std::string& path, std::size_t root) {
+  for (std::size_t begin = 0; begin < path.size(); ++begin) {
+    if (begin > 0 && path[begin - 1] != '/') continue;
+    for (std::size_t end = begin + 1; end <= path.size(); ++end) {
+      if (end < path.size() && path[end] != '/') continue;
+      if (!matches_wildcards(pattern, std::string_view(path).substr(begin, end - begin))) continue;
+      if (end > root) return true;
+      break;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool matches_wildcards(std::string_view pattern, std::string_view name) {
   std::size_t p = 0;
   std::size_t star = std::string_view::npos;
   for (std::size_t n = 0, resume = 0; n < name.size();) {
@@ -28,23 +44,6 @@ bool matches(std::string_view pattern, std::string_view name) {
   }
   return pattern.find_first_not_of('*', p) == std::string_view::npos;
 }
-
-/// Whether the pattern matches some names in a row of `path`, and not only because it matches one
-/// of the folders in its first `root` characters, which are the project's ancestors.
-bool matches_below(std::string_view pattern, const std::string& path, std::size_t root) {
-  for (std::size_t begin = 0; begin < path.size(); ++begin) {
-    if (begin > 0 && path[begin - 1] != '/') continue;
-    for (std::size_t end = begin + 1; end <= path.size(); ++end) {
-      if (end < path.size() && path[end] != '/') continue;
-      if (!matches(pattern, std::string_view(path).substr(begin, end - begin))) continue;
-      if (end > root) return true;
-      break;
-    }
-  }
-  return false;
-}
-
-}  // namespace
 
 bool matches_a_pattern(const std::vector<std::string>& patterns, const std::string& path,
                        std::size_t root, const std::string& base) {
