@@ -1,0 +1,109 @@
+#include "judge/summary.hpp"
+
+#include <algorithm>
+
+#include "judge/cures.hpp"
+#include "os/files.hpp"
+#include "text.hpp"
+
+namespace cuport::detail::judging {
+namespace {
+
+/// "2 files (a.cu, b.cu)", with the first few names.
+std::string listed(const std::set<std::string>& paths, std::string_view noun) {
+  constexpr std::size_t kMostNames = 3;
+  Strings names(paths.begin(), paths.end());
+  if (names.size() > kMostNames) {
+    names.resize(kMostNames);
+    names.emplace_back("...");
+  }
+  return text("{} ({})", counted(paths.size(), noun), join(names, ", "));
+}
+
+std::string headline_of(const Tally& tally, std::size_t files) {
+  Strings by;
+  if (!tally.by_nvcc.empty())
+    by.push_back(text("{} with nvcc.exe {}", tally.by_nvcc.size(), tally.toolchain.cuda));
+  if (!tally.by_clang.empty()) by.push_back(text("{} with clang-cl", tally.by_clang.size()));
+  if (!tally.unchanged.empty())
+    by.push_back(text("{} unchanged since the last run", tally.unchanged.size()));
+  return text("Compiled {} for MSVC {}{}{}", counted(files, "file"), tally.toolchain.msvc,
+              tally.has_dropin ? " and the drop-in" : "",
+              by.empty() ? "" : text(" ({})", join(by, ", ")));
+}
+
+/// It advises only what would help with some finding.
+std::string about_refusals(const Tally& tally, const std::vector<report::Finding>& findings) {
+  const auto is_cured = [](const report::Finding& each) {
+    return each.cure == report::Cure::dropin;
+  };
+  const auto is_for_check = [&](const report::Finding& each) {
+    return is_known_to_check(each) && !is_cured(each);
+  };
+  Strings cures;
+  if (std::any_of(findings.begin(), findings.end(), is_cured)) cures.emplace_back("--dropin");
+  if (std::any_of(findings.begin(), findings.end(), is_for_check))
+    cures.emplace_back("`cuport check --fix`");
+  return text("{} did not compile, so more errors may follow these.{}", tally.refused.size(),
+              cures.empty() ? "" : text(" Try {}.", join(cures, " and ")));
+}
+
+std::string about_links(const Tally& tally) {
+  Strings sentences;
+  if (!tally.linked.empty()) sentences.push_back(text("Linked {}.", listed(tally.linked, "file")));
+  if (!tally.not_linked.empty())
+    sentences.push_back(text("Not linked: {}.", listed(tally.not_linked, "file")));
+  if (!tally.reasons_not_to_link.empty()) {
+    const Strings reasons(tally.reasons_not_to_link.begin(), tally.reasons_not_to_link.end());
+    sentences.push_back(
+        text("In place of a link, the objects' symbols were compared: {}.", join(reasons, "; ")));
+  }
+  return sentences.empty() ? "Nothing was linked." : join(sentences, " ");
+}
+
+std::string about_gaps(const std::vector<report::Gap>& gaps, const Strings& compiled) {
+  std::set<std::string> left;
+  for (const report::Gap& gap : gaps) {
+    const bool is_source = is_one_of(extension_of(gap.path), ".c .cc .cpp .cxx .c++ .cu");
+    if (is_source && !std::binary_search(compiled.begin(), compiled.end(), gap.path))
+      left.insert(gap.path);
+  }
+  return text("Not compiled: {}.", left.empty() ? "nothing" : listed(left, "file"));
+}
+
+std::string about_limits(const Tally& tally) {
+  // Visual Studio has one folder of headers, and the Windows SDK several.
+  const bool has_all_headers = tally.toolchain.microsofts.size() > 2;
+  return text(
+      "Only cl.exe can tell: its own faults and limits, what its traditional preprocessor makes of "
+      "macros, its rules for OpenMP, {}and its warnings.",
+      has_all_headers ? "" : "what Microsoft's own headers lack or refuse, ");
+}
+
+}  // namespace
+
+void summarise(const Tally& tally, const std::string& command, Verdict& verdict) {
+  report::Report& report = verdict.report;
+  std::set<std::string> sources = tally.by_nvcc;
+  sources.insert(tally.by_clang.begin(), tally.by_clang.end());
+  const Strings files(sources.begin(), sources.end());
+  report.fields = {report::field("files_checked", files.size()), report::field("files", files)};
+  verdict.headline = headline_of(tally, files.size());
+
+  Strings& lines = report.summary;
+  if (!tally.refused.empty()) lines.push_back(about_refusals(tally, report.findings));
+  if (command == "verify") {
+    lines.push_back(about_gaps(report.gaps, files));
+    lines.push_back(about_links(tally) + (files.empty() ? "" : " " + about_limits(tally)));
+  }
+  lines.insert(lines.end(), tally.test_failures.begin(), tally.test_failures.end());
+  if (tally.is_dropin_unadopted) {
+    lines.emplace_back(
+        "The project's own build has not adopted the drop-in: --dropin added it to this run only, "
+        "so that build may still fail on Windows. To adopt it, link cuport::dropin in CMake, take "
+        "BuildExtension from cuport.torch in setup.py, or add the output of `cuport flags` to a "
+        "Makefile (docs/dropin.md).");
+  }
+}
+
+}  // namespace cuport::detail::judging
