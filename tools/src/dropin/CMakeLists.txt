@@ -1,4 +1,5 @@
-cuport_add_part(dropin data.cpp environment.cpp flags.cpp headers.cpp translation.cpp)
+cuport_add_part(dropin data.cpp environment.cpp flags.cpp headers.cpp host_options.cpp table.cpp
+                translation.cpp)
 
 # The program holds the data files of math/, so that `check` needs no installation beside it.
 foreach(name dropin-names gcc-to-msvc msvc-flags nvcc-flags)

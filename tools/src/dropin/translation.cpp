@@ -1,84 +1,211 @@
 #include "dropin/translation.hpp"
 
 #include <algorithm>
-#include <map>
+#include <stdexcept>
 #include <utility>
 
-#include "dropin/generated.hpp"
+#include "dropin/host_options.hpp"
+#include "dropin/table.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::dropin {
 namespace {
 
-using Words = std::vector<std::string>;
+using Fate = GccOption::Fate;
 
-struct Row {
-  std::string pattern;
-  Words result;
-};
-
-std::map<std::string, std::vector<Row>> read_table() {
-  std::map<std::string, std::vector<Row>> sections;
-  std::string section;
-  for (const std::string& line : split(kTranslationFile, "\n")) {
-    if (starts_with(line, "[")) section = line.substr(1, line.size() - 2);
-    if (starts_with(line, "[") || starts_with(line, "#")) continue;
-    const Words words = split(line, " ");
-    const auto arrow = std::find(words.begin(), words.end(), "=>");
-    const Words result(arrow == words.end() ? arrow : arrow + 1, words.end());
-    for (auto word = words.begin(); word != arrow; ++word) {
-      sections[section].push_back({*word, result});
-    }
-  }
-  return sections;
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
 }
 
-const std::vector<Row>& rows_of(const char* section) {
-  static const std::map<std::string, std::vector<Row>> table = read_table();
-  return table.at(section);
+[[noreturn]] void refuse_last(const std::string& option) {
+  throw std::invalid_argument(text("The option {} is the last one, but needs a value.", option));
 }
 
-const Row* find_row(const char* section, std::string_view option) {
-  for (const Row& row : rows_of(section)) {
-    const std::string_view pattern = row.pattern;
-    const bool is_open = ends_with(pattern, "*");
-    if (is_open ? starts_with(option, pattern.substr(0, pattern.size() - 1)) : option == pattern) {
-      return &row;
-    }
-  }
-  return nullptr;
-}
+bool is_nvcc(Tool tool) { return tool == Tool::nvcc || tool == Tool::torch_nvcc; }
 
 const char* section_of(Tool tool) {
   if (tool == Tool::compiler) return "compiler";
   return tool == Tool::linker ? "linker" : "library";
 }
 
-}  // namespace
-
-bool needs_value(Tool tool, std::string_view option) {
-  const Row* row = find_row(section_of(tool), option);
-  return row != nullptr && row->pattern == text("{}*", option) && contains(row->result[0], "*");
+/// 0 for an option that is not one of MSVC's instruction sets; the wider ones rank higher.
+std::size_t rank_of_set(std::string option) {
+  if (starts_with(option, "-")) option[0] = '/';
+  const Row* row = find_row("instruction sets", option);
+  if (row == nullptr) return 0;
+  return static_cast<std::size_t>(row - rows_of("instruction sets").data()) + 1;
 }
 
-Translation translate(Tool tool, std::string_view option) {
-  using Kind = Translation::Kind;
-  const Row* row = find_row(section_of(tool), option);
-  if (row == nullptr || row->result[0] == "same") return {Kind::same, {std::string(option)}};
-  if (row->result[0] == "needless") return {Kind::needless, {}};
-  if (row->result[0] == "lost") return {Kind::lost, {}};
-  const std::string_view value = option.substr(row->pattern.size() - 1);
-  if (row->result[0] == "*.lib" && translate(Tool::library, value).kind == Kind::needless) {
-    return {Kind::needless, {}};
+/// GCC's instruction sets add up, where MSVC obeys the last. So the list's widest goes to its end,
+/// in place of all of GCC's.
+void keep_widest_set(const Words& words, std::vector<Rewrite>& all) {
+  std::size_t widest = 0;
+  Rewrite* keeper = nullptr;
+  for (Rewrite& rewrite : all) {
+    const std::size_t rank = rewrite.words.empty() ? 0 : rank_of_set(rewrite.words[0]);
+    if (rank == 0) continue;
+    rewrite.words.clear();
+    rewrite.goes_last = true;
+    if (rank > widest) keeper = &rewrite;
+    widest = std::max(widest, rank);
   }
-  Words options = row->result;
-  for (std::string& word : options) {
-    if (contains(word, "*")) word.replace(word.find('*'), 1, value);
+  if (keeper == nullptr) return;
+  for (const std::string& word : words) widest = std::max(widest, rank_of_set(word));
+  keeper->words = {rows_of("instruction sets")[widest - 1].pattern};
+}
+
+GccOption judged(const Row& row, std::size_t word, const std::string& spelling,
+                 const std::string& value) {
+  if (row.result[0] == "lost") return {word, spelling, Fate::lost, {}};
+  if (row.result[0] == "needless" || (row.result[0] == "*.lib" && is_built_in(value))) {
+    return {word, spelling, Fate::needless, {}};
   }
-  return {Kind::replaced, std::move(options)};
+  Words equivalent = row.result;
+  for (std::string& each : equivalent) {
+    if (contains(each, "*")) each.replace(each.find('*'), 1, value);
+  }
+  return {word, spelling, Fate::replaced, std::move(equivalent)};
+}
+
+struct Reading {
+  std::vector<Rewrite> rewrites;
+  /// The last word is an option that needs a value.
+  bool is_cut_short = false;
+};
+
+Reading read_list(Tool tool, const Words& words) {
+  Reading reading;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::size_t first = i;
+    const Row* row = find_row(section_of(tool), words[first]);
+    if (row == nullptr || row->result[0] == "same") continue;
+    std::string value;
+    if (contains(row->result.back(), "*")) {
+      value = words[first].substr(row->pattern.size() - 1);
+      value.erase(0, value.find_first_not_of(' '));
+      if (value.empty()) {
+        reading.is_cut_short = ++i == words.size();
+        if (reading.is_cut_short || words[i].empty()) continue;
+        value = words[i];
+      }
+    }
+    const GccOption option = judged(*row, first, words[first], value);
+    reading.rewrites.push_back({first, i, option.equivalent, {option}});
+  }
+  if (tool == Tool::compiler) keep_widest_set(words, reading.rewrites);
+  return reading;
+}
+
+Translation translate_list(Tool tool, const Words& words) {
+  const Reading reading = read_list(tool, words);
+  if (reading.is_cut_short) refuse_last(words.back());
+  Translation result;
+  Words at_the_end;
+  auto rewrite = reading.rewrites.begin();
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (rewrite == reading.rewrites.end() || rewrite->first != i) {
+      result.words.push_back(words[i]);
+      continue;
+    }
+    append(rewrite->goes_last ? at_the_end : result.words, rewrite->words);
+    if (rewrite->options[0].fate == Fate::lost) {
+      result.lost.push_back(rewrite->last > i ? words[i] + " " + words[i + 1] : words[i]);
+    }
+    i = (rewrite++)->last;
+  }
+  append(result.words, at_the_end);
+  return result;
+}
+
+/// Adds MSVC's options to nvcc's words.
+void hand_to_host(Tool nvcc, const Words& options, Translation& result) {
+  for (const std::string& option : options) {
+    if (nvcc == Tool::torch_nvcc && rank_of_set(option) != 0) {
+      result.lost.push_back("-Xcompiler " + option);
+    } else if (!option.empty()) {
+      result.words.push_back(through_nvcc(option));
+    }
+  }
+}
+
+/// The host's options are one list, however many -Xcompiler they come behind.
+std::vector<Rewrite> rewrites_for_nvcc(Tool nvcc, const Words& words) {
+  const std::vector<HostGroup> groups = host_groups(words);
+  Words for_host;
+  for (const HostGroup& group : groups) append(for_host, group.options);
+  const std::vector<Rewrite> parts = read_list(Tool::compiler, for_host).rewrites;
+
+  std::vector<Rewrite> all;
+  auto part = parts.begin();
+  std::size_t next = 0;
+  std::size_t end_of_group = 0;
+  std::size_t staying_in_place = 0;
+  for (const HostGroup& group : groups) {
+    // The group may start with the value of the option that ended the one before.
+    const bool has_a_value = next > end_of_group;
+    end_of_group += group.options.size();
+    Rewrite whole = {group.first, group.last, {}, {}, true, group.is_forwarded};
+    if (has_a_value && all.back().last + 1 == group.first) {
+      whole = std::move(all.back());
+      whole.last = group.last;
+      all.pop_back();
+    }
+    Words translated;
+    for (; next < end_of_group; ++next) {
+      if (part == parts.end() || part->first != next) {
+        translated.push_back(for_host[next]);
+        continue;
+      }
+      append(translated, part->words);
+      whole.options.push_back(part->options[0]);
+      whole.options.back().word = group.last;
+      next = (part++)->last;
+    }
+    if (whole.options.empty() && !has_a_value) {
+      // Earlier options must not move past these, since cl obeys the last of two that conflict.
+      staying_in_place = all.size();
+      continue;
+    }
+    Translation handed;
+    hand_to_host(nvcc, translated, handed);
+    append(whole.words, handed.words);
+    all.push_back(std::move(whole));
+  }
+  for (std::size_t i = 0; i < staying_in_place; ++i) all[i].goes_last = false;
+  return all;
+}
+
+}  // namespace
+
+Translation translate(Tool tool, const Words& words) {
+  if (!is_nvcc(tool)) return translate_list(tool, words);
+  NvccOptions options = split_nvcc_options(words);
+  Translation for_host = translate_list(Tool::compiler, options.for_host);
+  Translation result = {std::move(options.own), std::move(for_host.lost)};
+  hand_to_host(tool, for_host.words, result);
+  return result;
+}
+
+NvccOptions split_nvcc_options(const Words& words) {
+  NvccOptions options;
+  std::size_t next = 0;
+  for (const HostGroup& group : host_groups(words)) {
+    if (group.options.empty()) refuse_last(words.back());
+    for (; next < group.first; ++next) options.own.push_back(words[next]);
+    append(options.for_host, group.options);
+    next = group.last + 1;
+  }
+  for (; next < words.size(); ++next) options.own.push_back(words[next]);
+  return options;
+}
+
+std::vector<Rewrite> rewrites(Tool tool, const Words& words) {
+  return is_nvcc(tool) ? rewrites_for_nvcc(tool, words) : read_list(tool, words).rewrites;
 }
 
 bool cl_also_takes(std::string_view option) { return find_row("cl also takes", option) != nullptr; }
+
+bool is_built_in(std::string_view library) { return find_row("library", library) != nullptr; }
 
 std::string library_with(std::string_view function) {
   for (const Row& row : rows_of("toolkit functions")) {
@@ -87,12 +214,6 @@ std::string library_with(std::string_view function) {
     if (starts_with(function, prefix) && next >= 'A' && next <= 'Z') return row.result[0];
   }
   return "";
-}
-
-Words instruction_sets() {
-  Words sets;
-  for (const Row& row : rows_of("instruction sets")) sets.push_back(row.pattern);
-  return sets;
 }
 
 }  // namespace cuport::detail::dropin

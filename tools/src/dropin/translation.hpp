@@ -1,7 +1,9 @@
-// GCC's options as MSVC needs them, from math/gcc-to-msvc.txt. cuport.torch reads the same table.
+// GCC's options as MSVC needs them, from math/gcc-to-msvc.txt. cuport.torch has the only other
+// translator, and tests/data/translations.txt holds both to the same results.
 #ifndef CUPORT_TOOLS_DROPIN_TRANSLATION_HPP
 #define CUPORT_TOOLS_DROPIN_TRANSLATION_HPP
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,25 +11,59 @@
 
 namespace cuport::detail::dropin {
 
-/// `library` takes a name, such as "m".
-enum class Tool : std::uint8_t { compiler, linker, library };
+using Words = std::vector<std::string>;
+
+/// Who reads a list. `library` reads names, such as "m". `torch_nvcc` is nvcc behind PyTorch, which
+/// picks no GPU architectures once any option contains "arch", so instruction sets are lost there.
+enum class Tool : std::uint8_t { compiler, nvcc, torch_nvcc, linker, library };
 
 struct Translation {
-  /// `lost`: it has an effect with GCC, and MSVC has no equivalent.
-  enum class Kind : std::uint8_t { same, replaced, needless, lost };
-  Kind kind = Kind::same;
-  /// What MSVC gets.
-  std::vector<std::string> options;
+  Words words;
+  /// The options that have an effect with GCC, and no equivalent.
+  Words lost;
+};
+/// Options that are MSVC's already stay. Throws if the last word is an option that needs a value.
+Translation translate(Tool tool, const Words& words);
+
+struct NvccOptions {
+  Words own;
+  /// One option a word, from -Xcompiler's lists and from those that nvcc would forward.
+  Words for_host;
+};
+NvccOptions split_nvcc_options(const Words& words);
+/// The word with which nvcc hands `option` to the host compiler in one piece.
+std::string through_nvcc(const std::string& option);
+
+/// One of GCC's options that MSVC does not get as it is.
+struct GccOption {
+  enum class Fate : std::uint8_t { replaced, needless, lost };
+
+  /// The index of the word that holds it.
+  std::size_t word = 0;
+  /// Without its value, if that is a word of its own.
+  std::string spelling;
+  Fate fate = Fate::replaced;
+  Words equivalent;
 };
 
-/// Whether the option is one such as -include, whose value is the next word.
-bool needs_value(Tool tool, std::string_view option);
-/// An option that needs a value is given joined to it.
-Translation translate(Tool tool, std::string_view option);
+/// What MSVC gets in place of the words from `first` to `last`.
+struct Rewrite {
+  std::size_t first = 0;
+  std::size_t last = 0;
+  Words words;
+  std::vector<GccOption> options;
+  /// The new words belong at the end of the list.
+  bool goes_last = false;
+  /// It is the host compiler's, though nvcc is given it without -Xcompiler.
+  bool is_forwarded = false;
+};
+/// `translate` as edits of a list, in order. An empty word stands for one whose text is not known.
+std::vector<Rewrite> rewrites(Tool tool, const Words& words);
+
 /// Whether cl takes this spelling of GCC's too, though `translate` may know a better one.
 bool cl_also_takes(std::string_view option);
-/// GCC's instruction sets add up, where MSVC obeys the last. These are MSVC's, narrowest first.
-std::vector<std::string> instruction_sets();
+/// Whether Windows has this library of Linux's, such as "m", as a part of its C runtime.
+bool is_built_in(std::string_view library);
 /// The toolkit's library that has this function, such as "cublas"; else empty.
 std::string library_with(std::string_view function);
 

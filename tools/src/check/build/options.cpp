@@ -2,153 +2,60 @@
 
 #include <algorithm>
 #include <cctype>
-#include <optional>
 #include <utility>
 
 #include "check/facts.hpp"
-#include "dropin/translation.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::build {
 namespace {
 
+using dropin::GccOption;
 using dropin::Tool;
-using Kind = dropin::Translation::Kind;
+using Fate = GccOption::Fate;
 
-constexpr std::string_view kWarningsOfNvcc =
-    "-Werror -Wreorder -Wno-deprecated-gpu-targets -Wno-deprecated-declarations "
-    "-Wdefault-stream-launch -Wext-lambda-captures-this -Wmissing-launch-bounds";
-
-Fault describe(Tool tool, std::size_t word, const std::string& option,
-               const dropin::Translation& translation) {
-  if (tool == Tool::library) {
-    return {word, option,
+Fault describe(Reader reader, const GccOption& gccs) {
+  const std::string& option = gccs.spelling;
+  if (reader == Reader::library) {
+    return {gccs.word, option,
             text("`{0}` is a library of Linux's: link stops for want of {0}.lib (LNK1181)", option),
             true};
   }
   // cl reads any -Wword that it does not know as a warning level.
-  const bool is_fatal = tool == Tool::compiler && starts_with(option, "-W") && option.size() > 3 &&
+  const bool is_fatal = reader != Reader::linker && starts_with(option, "-W") &&
+                        option.size() > 3 &&
                         std::islower(static_cast<unsigned char>(option[2])) != 0;
   std::string message =
       text("`{}` is GCC's: {}", option,
            is_fatal ? "cl stops at it (D8021)" : "MSVC ignores it with a warning");
-  if (translation.kind == Kind::replaced)
-    message += text(", and needs `{}`", join(translation.options, " "));
-  if (translation.kind == Kind::lost) message += ", and has no equivalent";
-  return {word, option, std::move(message), is_fatal};
-}
-
-/// Of several instruction sets, only the widest stays.
-void keep_widest_set(std::vector<Change>& changes) {
-  const Words sets = dropin::instruction_sets();
-  bool has_wider = false;
-  for (auto set = sets.rbegin(); set != sets.rend(); ++set) {
-    for (Change& change : changes) {
-      if (change.replacement != Words{*set}) continue;
-      change.goes_last = true;
-      if (std::exchange(has_wider, true)) change.replacement.clear();
-    }
-  }
-}
-
-std::vector<Change> changes_for_tool(Tool tool, const Words& words) {
-  std::vector<Change> changes;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::size_t first = i;
-    const std::string& option = words[first];
-    std::string value;
-    if (dropin::needs_value(tool, option)) {
-      ++i;
-      if (i == words.size() || words[i].empty()) continue;
-      value = words[i];
-    }
-    dropin::Translation translation = dropin::translate(tool, option + value);
-    if (option.empty() || translation.kind == Kind::same) continue;
-    Change& change = changes.emplace_back();
-    change.first = first;
-    change.last = i;
-    if (tool != Tool::compiler || !dropin::cl_also_takes(option)) {
-      change.faults.push_back(describe(tool, first, option, translation));
-    }
-    change.replacement = std::move(translation.options);
-  }
-  keep_widest_set(changes);
-  return changes;
-}
-
-/// As nvcc and the shell do: "'-fPIC,-O3 -g'" holds three options.
-Words split_for_host(const std::string& list) {
-  const std::size_t begin = list.find_first_not_of("'\"\\");
-  if (begin == std::string::npos) return {};
-  return split(list.substr(begin, list.find_last_not_of("'\"\\") + 1 - begin), ", ");
-}
-
-/// Nothing if the options suit MSVC as they are.
-std::optional<Change> change_for_host(const Words& options, std::size_t first, std::size_t last) {
-  const std::vector<Change> parts = changes_for_tool(Tool::compiler, options);
-  if (parts.empty()) return std::nullopt;
-  Change whole;
-  whole.first = first;
-  whole.last = last;
-  whole.goes_last = true;
-  auto part = parts.begin();
-  for (std::size_t i = 0; i < options.size(); ++i) {
-    Words translated = {options[i]};
-    if (part != parts.end() && part->first == i) {
-      translated = part->replacement;
-      whole.faults.insert(whole.faults.end(), part->faults.begin(), part->faults.end());
-      i = (part++)->last;
-    }
-    for (const std::string& option : translated) {
-      // PyTorch picks no GPU architectures once any of nvcc's options contains "arch".
-      if (!starts_with(option, "/arch:")) whole.replacement.push_back("-Xcompiler=" + option);
-    }
-  }
-  for (Fault& fault : whole.faults) fault.word = last;
-  return whole;
-}
-
-std::vector<Change> changes_for_nvcc(const Words& words) {
-  std::vector<Change> changes;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    const std::string name = word.substr(0, word.find_first_of("= "));
-    const bool is_joined = name.size() < word.size();
-    const std::size_t first = i;
-    std::optional<Change> change;
-    if (is_one_of(name, "-Xcompiler --compiler-options")) {
-      if (!is_joined && ++i == words.size()) break;
-      change = change_for_host(split_for_host(is_joined ? word.substr(name.size() + 1) : words[i]),
-                               first, i);
-    } else if (!is_joined && (starts_with(word, "-X") || ends_with(word, "-options"))) {
-      // The next word is for another of nvcc's tools.
-      ++i;
-    } else if (is_surely_gccs(word)) {
-      change = change_for_host({word}, first, first);
-      if (change) change->is_forwarded = true;
-    }
-    if (change) changes.push_back(std::move(*change));
-  }
-  return changes;
+  if (gccs.fate == Fate::replaced) message += text(", and needs `{}`", join(gccs.equivalent, " "));
+  if (gccs.fate == Fate::lost) message += ", and has no equivalent";
+  return {gccs.word, option, std::move(message), is_fatal};
 }
 
 }  // namespace
 
 std::vector<Change> changes_for(Reader reader, const Words& words) {
-  if (reader == Reader::nvcc) return changes_for_nvcc(words);
-  if (reader == Reader::compiler) return changes_for_tool(Tool::compiler, words);
-  return changes_for_tool(reader == Reader::linker ? Tool::linker : Tool::library, words);
+  std::vector<Change> changes;
+  for (dropin::Rewrite& rewrite : dropin::rewrites(reader, words)) {
+    std::vector<Fault> faults;
+    for (const GccOption& option : rewrite.options) {
+      if (reader == Reader::linker || !dropin::cl_also_takes(option.spelling))
+        faults.push_back(describe(reader, option));
+    }
+    changes.push_back({rewrite.first, rewrite.last, std::move(rewrite.words), std::move(faults),
+                       rewrite.goes_last, rewrite.is_forwarded});
+  }
+  return changes;
 }
 
 bool is_surely_gccs(std::string_view option) {
-  const Kind kind = dropin::translate(Tool::compiler, option).kind;
-  if (kind == Kind::same || contains(option, " ") || option.size() <= 3) return false;
-  if (starts_with(option, "-W"))
-    return !is_one_of(option, kWarningsOfNvcc) && !starts_with(option, "-Werror=");
-  if (starts_with(option, "-march=") || starts_with(option, "-fno-") || starts_with(option, "-p"))
-    return true;
-  return kind != Kind::lost && option != "-m64" &&
-         (starts_with(option, "-f") || starts_with(option, "-m"));
+  if (contains(option, " ") || option.size() <= 3) return false;
+  const std::vector<dropin::Rewrite> rewrites = dropin::rewrites(Tool::nvcc, {std::string(option)});
+  if (rewrites.empty() || !rewrites[0].is_forwarded || starts_with(option, "-g")) return false;
+  // Many programs have options that start with -f or -m.
+  return rewrites[0].options[0].fate != Fate::lost || starts_with(option, "-W") ||
+         starts_with(option, "-march=") || starts_with(option, "-fno-");
 }
 
 Reporter::Reporter(Context& context, const SourceFile& file, const std::vector<Edit>& edits)

@@ -1,21 +1,19 @@
-// A list of GCC's options, and what Windows needs in their place. The translation is that of
-// cuport.torch's BuildExtension.
+// The translation of a list of GCC's options, as findings and edits.
 #ifndef CUPORT_TOOLS_CHECK_BUILD_OPTIONS_HPP
 #define CUPORT_TOOLS_CHECK_BUILD_OPTIONS_HPP
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "check/rule.hpp"
+#include "dropin/translation.hpp"
 
 namespace cuport::detail::build {
 
 using Words = std::vector<std::string>;
 
-/// Who reads a list. `library` reads names, such as "m".
-enum class Reader : std::uint8_t { compiler, nvcc, linker, library };
+using Reader = dropin::Tool;
 
 /// An option that MSVC ignores or refuses.
 struct Fault {

@@ -88,7 +88,7 @@ class Flow {
     }
     if (reaches_a_tool(key, keys, call)) return false;
     if (key == "cxx" || key == "nvcc")
-      readers_by_key_.insert(key == "cxx" ? Reader::compiler : Reader::nvcc);
+      readers_by_key_.insert(key == "cxx" ? Reader::compiler : Reader::torch_nvcc);
     result_.names += lower_case(key) + " ";
     keys.insert(keys.begin(), key);
     return true;
@@ -102,9 +102,9 @@ class Flow {
       const bool is_for_all = keys.empty() || keys[0] == kAnyKey;
       if (is_for_all || keys[0] == "cxx") readers.insert(Reader::compiler);
       if (is_for_all ? may_have_cuda(call) : starts_with(keys[0], "nvcc"))
-        readers.insert(Reader::nvcc);
+        readers.insert(Reader::torch_nvcc);
     } else if (is_one_of(name, "extra_cflags extra_cuda_cflags")) {
-      readers.insert(name == "extra_cflags" ? Reader::compiler : Reader::nvcc);
+      readers.insert(name == "extra_cflags" ? Reader::compiler : Reader::torch_nvcc);
     } else if (is_one_of(name, "extra_link_args extra_ldflags libraries")) {
       readers.insert(name == "libraries" ? Reader::library : Reader::linker);
     } else {

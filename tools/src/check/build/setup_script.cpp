@@ -65,11 +65,12 @@ class SetupScript {
     if (where.readers.empty()) {
       if (where.is_ported) return std::nullopt;
       where.obstacle = "cuport cannot see which tool gets it";
-      if (contains(where.names, "nvcc") || contains(where.names, "cuda_")) return Reader::nvcc;
+      if (contains(where.names, "nvcc") || contains(where.names, "cuda_"))
+        return Reader::torch_nvcc;
       return contains(where.names, "link") ? Reader::linker : Reader::compiler;
     }
     if (where.readers.size() > 1) {
-      where.obstacle = where.readers.count(Reader::nvcc) != 0
+      where.obstacle = where.readers.count(Reader::torch_nvcc) != 0
                            ? "nvcc gets the same list; give it one of its own"
                            : "the compiler and the linker get the same list";
     }

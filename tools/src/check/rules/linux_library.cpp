@@ -30,10 +30,7 @@ void check(Context& context, const SourceFile& file) {
     for (const build::CMakeWord& word :
          build::words_in(file, {all.begin + (command.name == "link_libraries" ? 0 : 1), all.end})) {
       const std::string_view name = word.text.substr(starts_with(word.text, "-l") ? 2 : 0);
-      if (word.is_ported || targets.count(name) != 0 ||
-          dropin::translate(dropin::Tool::library, name).kind !=
-              dropin::Translation::Kind::needless)
-        continue;
+      if (word.is_ported || targets.count(name) != 0 || !dropin::is_built_in(name)) continue;
       Finding& finding =
           context.report({&file, word.begin}, text("Windows has no library `{}`", name));
       // link only warns of an option that it does not know.

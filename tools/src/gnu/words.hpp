@@ -1,0 +1,25 @@
+// Command lines and response files, as lists of words.
+#ifndef CUPORT_TOOLS_GNU_WORDS_HPP
+#define CUPORT_TOOLS_GNU_WORDS_HPP
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuport::detail::gnu {
+
+using Words = std::vector<std::string>;
+
+void append(Words& words, const Words& more);
+
+/// Splits a command as a shell would. A backslash before a letter is part of a Windows path.
+Words shell_words(std::string_view command);
+
+/// With the words of each `@FILE`, and of each file that nvcc's --options-file names, in its place.
+/// A file that is missing stays named, for the compiler to report. Throws std::length_error if
+/// there is no end to them, as when two name each other.
+Words with_response_files_read(const Words& words, const std::string& folder);
+
+}  // namespace cuport::detail::gnu
+
+#endif
