@@ -9,7 +9,6 @@ namespace cuport::detail {
 /// Of brackets, of conditionals, and of the operators in one #if. clang stops here too.
 constexpr int kDeepestNesting = 256;
 constexpr std::size_t kLargestFileMebibytes = 8;
-constexpr std::size_t kMostResponseFiles = 256;
 
 // The CPU time of one parse: a base, more for the CUDA toolkit's headers and for a library such as
 // PyTorch or Thrust, and more for each part of the project's own text in the unit.

@@ -1,12 +1,12 @@
 #include "check/clang/compile_flags.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <stdexcept>
 
 #include "check/embedded.hpp"
 #include "check/json.hpp"
 #include "check/limits.hpp"
+#include "gnu/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 #include "toolkit/finder.hpp"
@@ -43,45 +43,12 @@ constexpr std::string_view kPlatformOfWindows =
     "int _fseeki64(void*, long long, int);\nlong long _ftelli64(void*);\n";
 constexpr std::string_view kPathFlags = "-I -isystem -iquote -include";
 
-/// Splits a command as a shell would. A backslash before a letter is part of a Windows path.
-std::vector<std::string> shell_words(std::string_view command) {
-  std::vector<std::string> words = {""};
-  char quote = 0;
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    const char c = command[i];
-    if (c == '\\' && quote != '\'' && command.find_first_of("\\\"' ", i + 1) == i + 1) {
-      words.back() += command[++i];
-    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else if (quote != 0 || std::isspace(static_cast<unsigned char>(c)) == 0) {
-      words.back() += c;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  return words;
-}
-
-/// Opens response files, and parts `-isystem=PATH` and `-IPATH` into two words. Throws
-/// std::length_error once `opened` is past the limit, as when two such files name each other.
-std::vector<std::string> expand(const std::vector<std::string>& words, const std::string& folder,
-                                std::size_t& opened) {
+/// Parts `-isystem=PATH` and `-IPATH` into two words.
+std::vector<std::string> with_values_apart(const std::vector<std::string>& words) {
   std::vector<std::string> expanded;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    const bool follows_flag = i > 0 && is_one_of(words[i - 1], "--options-file -optf");
+  for (const std::string& word : words) {
     const std::size_t equals = word.find('=');
-    if (follows_flag || starts_with(word, "@")) {
-      const std::string path = real_path(follows_flag ? word : word.substr(1), folder);
-      if (!is_file(path)) continue;
-      if (++opened > kMostResponseFiles) {
-        throw std::length_error(text(
-            "Its command opens more than {} response files; {} may name itself through another.",
-            kMostResponseFiles, display_path(path)));
-      }
-      for (std::string& part : expand(shell_words(read_file(path)), folder, opened))
-        expanded.push_back(std::move(part));
-    } else if (equals != std::string::npos && is_one_of(word.substr(0, equals), kPathFlags)) {
+    if (equals != std::string::npos && is_one_of(word.substr(0, equals), kPathFlags)) {
       expanded.insert(expanded.end(), {word.substr(0, equals), word.substr(equals + 1)});
     } else if (word.size() > 2 && is_one_of(word.substr(0, 2), "-I -D -U")) {
       expanded.insert(expanded.end(), {word.substr(0, 2), word.substr(2)});
@@ -194,9 +161,8 @@ void CompileFlags::read_database(const std::string& path) {
     std::vector<std::string> words;
     std::string refusal;
     try {
-      std::size_t opened = 0;
-      words = expand(entry.arguments.empty() ? shell_words(entry.command) : entry.arguments, folder,
-                     opened);
+      words = with_values_apart(gnu::with_response_files_read(
+          entry.arguments.empty() ? gnu::shell_words(entry.command) : entry.arguments, folder));
     } catch (const std::length_error& error) {
       refusal = error.what();
     }
