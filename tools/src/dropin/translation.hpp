@@ -1,5 +1,5 @@
 // GCC's options as MSVC needs them, from math/gcc-to-msvc.txt. cuport.torch has the only other
-// translator, and tests/cases/translations.txt holds both to the same results.
+// translator, and tests/common/translations.txt holds both to the same results.
 #ifndef CUPORT_TOOLS_DROPIN_TRANSLATION_HPP
 #define CUPORT_TOOLS_DROPIN_TRANSLATION_HPP
 
