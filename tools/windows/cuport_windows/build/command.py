@@ -16,13 +16,19 @@ from .cmake import CMake
 from .compile_list import CompileList
 from .make import Make
 from .mirror import Mirror
+from .python.system import Python
 from .request import Request
 from .steps import StepFailed, Steps
 from .system import Remarks, Run, System
 from .tools import kept
 from .workspace import RECORD, claim
 
-_SYSTEMS: dict[str, type[System]] = {"cmake": CMake, "make": Make, "list": CompileList}
+_SYSTEMS: dict[str, type[System]] = {
+    "cmake": CMake,
+    "make": Make,
+    "python": Python,
+    "list": CompileList,
+}
 
 
 def _deliver(run: Run, files: dict[str, Path], folder: Path, outcome: result.Outcome) -> None:

@@ -89,6 +89,19 @@ def _in(folder: Path, name: str) -> Path | None:
     return next(files, None)
 
 
+def is_always_there(dll: str) -> bool:
+    return _ALWAYS_THERE.fullmatch(dll) is not None
+
+
+def shipped_for(dll: str, folders: Sequence[Path], toolchain: Toolchain) -> list[Path]:
+    """The file of this name, and those that it loads as it runs; empty if there is none."""
+    found = (_in(folder, dll) for folder in folders)
+    file = next(filter(None, found), None) or toolchain.redistributable(dll)
+    if not file:
+        return []
+    return [file, *(file.parent.glob("nvrtc-builtins*.dll") if "nvrtc" in dll else ())]
+
+
 def with_dlls(
     products: dict[str, Path], workspace: Workspace, toolchain: Toolchain, prefixes: Sequence[Path]
 ) -> dict[str, Path]:
@@ -100,18 +113,13 @@ def with_dlls(
     while waiting:
         user = Path(waiting.pop())
         for name in map(str.lower, pe.imports(files[str(user)])):
-            if str(user.with_name(name)).lower() in present or _ALWAYS_THERE.fullmatch(name):
+            if str(user.with_name(name)).lower() in present or is_always_there(name):
                 continue
-            found = (_in(folder, name) for folder in (files[str(user)].parent, *folders))
-            dll = next(filter(None, found), None) or toolchain.redistributable(name)
-            if dll:
-                place = str(user.with_name(dll.name))
-                files[place] = dll.resolve()
-                waiting.append(place)
-                # NVRTC loads this one as it runs.
-                for builtins in dll.parent.glob("nvrtc-builtins*.dll") if "nvrtc" in name else ():
-                    files[str(user.with_name(builtins.name))] = builtins
-            elif not (wine.system_folder() / name).exists():
+            shipped = shipped_for(name, [files[str(user)].parent, *folders], toolchain)
+            places = {str(user.with_name(dll.name)): dll.resolve() for dll in shipped}
+            files.update(places)
+            waiting += places
+            if not shipped and not (wine.system_folder() / name).exists():
                 raise StepFailed(
                     f"{user} needs the DLL {name}, which was not found. {HOW_TO_SUPPLY}"
                 )

@@ -32,11 +32,16 @@ def described(failure: StepFailed | None) -> dict[str, Any] | None:
 
 def _toolchain(run: Run, uses_torch: bool) -> dict[str, Any]:
     toolchain, system = run.toolchain, run.toolchain.headers
+    torch = run.remarks.torch
+    if uses_torch and not torch:
+        torch = {
+            "torch": toolchain.pytorch.version,
+            "torch_exports": str(toolchain.pytorch.exports),
+        }
     return {
         "msvc": dotted(toolchain.choices.msvc),
         "cuda": toolchain.toolkit.release,
-        "torch": toolchain.pytorch.version if uses_torch else "",
-        "torch_exports": str(toolchain.pytorch.folder / "exports.txt") if uses_torch else "",
+        **(torch if uses_torch else {"torch": "", "torch_exports": ""}),
         "llvm": str(toolchain.programs.llvm_folder),
         "has_microsofts_cxx": system.has_microsofts_cxx,
         "has_microsofts_libraries": bool(system.microsofts_libraries),

@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -55,6 +55,8 @@ class Steps:
     seconds: int
     log: BinaryIO | None
     """It gets the output of the steps that are shown."""
+    rewrite: Callable[[bytes], bytes] = bytes
+    """Each line of the output passes through it first."""
 
     def with_variables(self, **variables: str) -> Steps:
         return replace(self, environment={**self.environment, **variables})
@@ -68,7 +70,7 @@ class Steps:
         def relay() -> None:
             with open(reading, "rb") as pipe:
                 while line := pipe.readline(_LONGEST_LINE):
-                    shown = self.workspace.with_users_paths(line)
+                    shown = self.workspace.with_users_paths(self.rewrite(line))
                     kept.extend(shown)
                     if is_shown:
                         del kept[:-_BYTES_KEPT]

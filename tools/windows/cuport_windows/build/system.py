@@ -25,6 +25,8 @@ class Remarks:
     """Each has a kind, a file, a message and is_failure."""
     problems: list[dict[str, Any]] = field(default_factory=list)
     """Each has a rule, a file, a line, a message and details."""
+    torch: dict[str, str] = field(default_factory=dict)
+    """The result's `torch` and `torch_exports`, if the build has chosen its own PyTorch."""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import re
 
 from ..messages import FAILURE_STATUS, Failure
+from ..toolchain import shim_calls
 from . import command, command_lines, driver, passes
 from .options import Options
 
@@ -25,14 +25,12 @@ def main(folder: str, process: str) -> int:
     with open(os.path.join(folder, "setup.json"), encoding="utf-8") as file:
         setup, aliases, linker, keeps_passes = json.load(file)
     stem = os.path.join(folder, process)
-    with open(stem + ".line", encoding="utf-16-le", newline="") as file:
-        program, *words = command_lines.split(file.read())
 
     def keep(done: passes.Pass) -> None:
         with open(f"{stem}-{os.getpid()}{PASS_SUFFIX}", "w", encoding="utf-8") as file:
             json.dump(done, file)
 
-    with open(stem + ".out", "wb") as out, open(stem + ".err", "wb") as errors:
+    with shim_calls.received(folder, process) as (program, words, _, out, errors):
 
         def link(arguments: list[str]) -> bool:
             return driver.run_program([*linker, *arguments], ".").write(out, errors)
@@ -46,7 +44,7 @@ def main(folder: str, process: str) -> int:
         try:
             words = command_lines.with_response_files_read(words, ".")
             words = [_with_real_paths(word, aliases) for word in words]
-            if re.search(r"\blib(\.exe)?$", program, re.IGNORECASE):
+            if program == "lib":
                 return 0 if link(["-lib", *words]) else 1
             return 0 if command.run(Options(words, "."), compile_source, link) else 1
         except Failure as failure:

@@ -1,9 +1,10 @@
-// The cl.exe and lib.exe that nvcc.exe finds. It has the Linux program cl/from_wine.py do the work.
+// The cl.exe, link.exe and their kin that nvcc.exe and Windows's Python find. It has the Linux
+// program that CUPORT_CL_COMMAND names do the work. shim_calls.py is that program's side.
 //
 // Wine's CreateProcess cannot wait for a Linux program, and its pipes have no Linux descriptor.
 // So ntdll's __wine_unix_spawnvp starts the program, and the two talk through files that are named
-// after this process: ID.line has the command line, and ID.out and ID.err what the program wrote.
-// The file uses no header and no C runtime.
+// after this process: ID.line has the command line, ID.env the variables, and ID.out and ID.err
+// what the program wrote. The file uses no header and no C runtime.
 
 typedef void* Handle;
 typedef unsigned short Wide;
@@ -14,6 +15,7 @@ Handle CreateFileW(const Wide*, unsigned, unsigned, void*, unsigned, unsigned, H
 void ExitProcess(unsigned);
 const Wide* GetCommandLineW(void);
 unsigned GetCurrentProcessId(void);
+const Wide* GetEnvironmentStringsW(void);
 unsigned GetEnvironmentVariableW(const Wide*, Wide*, unsigned);
 Handle GetModuleHandleW(const Wide*);
 void* GetProcAddress(Handle, const char*);
@@ -40,13 +42,23 @@ static Handle open_file(const char* suffix, unsigned disposition) {
   return file;
 }
 
-static void save_command_line(void) {
-  const Wide* line = GetCommandLineW();
-  unsigned length = 0, written;
-  while (line[length]) ++length;
-  const Handle file = open_file(".line", kCreateAlways);
-  if (!WriteFile(file, line, length * sizeof(Wide), &written, 0)) ExitProcess(kFailure);
+static const Wide* end_of(const Wide* text) {
+  while (*text) ++text;
+  return text;
+}
+
+static void save(const char* suffix, const Wide* begin, const Wide* end) {
+  unsigned written;
+  const Handle file = open_file(suffix, kCreateAlways);
+  if (!WriteFile(file, begin, (end - begin) * sizeof(Wide), &written, 0)) ExitProcess(kFailure);
   CloseHandle(file);
+}
+
+static void save_the_call(void) {
+  save(".line", GetCommandLineW(), end_of(GetCommandLineW()));
+  const Wide *variables = GetEnvironmentStringsW(), *end = variables;
+  while (*end) end = end_of(end) + 1;
+  save(".env", variables, end);
 }
 
 static void relay(const char* suffix, int stream) {
@@ -62,7 +74,7 @@ static void relay(const char* suffix, int stream) {
 void start(void) {
   unsigned number = GetCurrentProcessId();
   for (int digit = 0; digit < kIdDigits; ++digit, number /= 16) id[digit] = 'a' + number % 16;
-  save_command_line();
+  save_the_call();
 
   static const char* const command[] = {"/bin/sh", "-c", "eval \"exec $CUPORT_CL_COMMAND $0\"", id,
                                         0};

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import json
 import os
 import shutil
 import sys
@@ -36,6 +37,20 @@ found = hashlib.sha256(package.read_bytes()).hexdigest()
 if found != expected:
     sys.exit(f"its SHA-256 is {found}, and not {expected}")
 extract(package, pathlib.Path(name))
+"""
+# Its solver leaves such a thread too, so this program skips Python's ending.
+_SOLVE = """
+import asyncio, json, os, sys
+sys.path.insert(0, sys.argv[1])
+sys.tracebacklimit = 0
+from rattler import Gateway, solve
+channel, spec, folder = sys.argv[2:]
+gateway = Gateway(cache_dir=folder)
+records = asyncio.run(solve([channel], [spec], gateway=gateway, platforms=["win-64", "noarch"]))
+chosen = [each for each in records if each.subdir == "win-64"]
+hashes = {each.file_name.removesuffix(".conda"): each.sha256.hex() for each in chosen}
+print(json.dumps(hashes), flush=True)
+os._exit(0)
 """
 
 
@@ -116,14 +131,42 @@ def unpacked_debian_package(name: str, size: str, beside: Path) -> Iterator[Path
         yield Path(folder)
 
 
+def tool(requirement: str) -> Path:
+    """A folder from which this Python can import a wheel that has no dependencies."""
+
+    def make(folder: Path) -> None:
+        _pip(["download", "--dest", folder], [requirement])
+        for wheel in list(folder.glob("*.whl")):
+            shutil.unpack_archive(wheel, folder, "zip")
+            wheel.unlink()
+
+    return cache.provide(f"tool-{cache.digest(requirement, sys.implementation.cache_tag)}", make)
+
+
+def _channel() -> str:
+    return os.environ.get("CUPORT_CONDA_CHANNEL") or "conda-forge"
+
+
+def conda_solution(spec: str, beside: Path) -> dict[str, str]:
+    """The SHA-256 of each package for Windows that `spec` needs, by the package's full name."""
+    with tempfile.TemporaryDirectory(dir=beside) as folder:
+        command = [
+            sys.executable,
+            "-I",
+            "-c",
+            _SOLVE,
+            str(tool(_RATTLER)),
+            _channel(),
+            spec,
+            folder,
+        ]
+        return dict(json.loads(programs.run(command, f"looking for {spec} in {_channel()}")))
+
+
 def conda_packages(hashes: Mapping[str, str], destination: Path) -> None:
     """Unpacks each of these packages for Windows into a folder of its name."""
     say(f"downloading {', '.join(hashes)} from conda-forge, with py-rattler (30 MB)")
-    channel = os.environ.get("CUPORT_CONDA_CHANNEL") or "conda-forge"
-    with tempfile.TemporaryDirectory(dir=destination) as rattler:
-        _pip(["download", "--dest", rattler], [_RATTLER])
-        for wheel in Path(rattler).glob("*.whl"):
-            shutil.unpack_archive(wheel, rattler, "zip")
-        for name, sha256 in hashes.items():
-            command = [sys.executable, "-I", "-c", _WITH_RATTLER, rattler, channel, name, sha256]
-            programs.run(command, f"downloading {name} from {channel}", folder=destination)
+    rattler = str(tool(_RATTLER))
+    for name, sha256 in hashes.items():
+        command = [sys.executable, "-I", "-c", _WITH_RATTLER, rattler, _channel(), name, sha256]
+        programs.run(command, f"downloading {name} from {_channel()}", folder=destination)

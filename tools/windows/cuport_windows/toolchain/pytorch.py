@@ -1,36 +1,54 @@
-"""The headers of PyTorch and of Python, as they are on Windows."""
+"""PyTorch for Windows: PyPI's wheel, which is for the CPU, and what a CUDA build adds to it."""
 
 from __future__ import annotations
 
 import re
-import shutil
-import sysconfig
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..messages import Failure, say
-from . import cache, downloads, headers, programs
+from ..link import pe
+from ..messages import Failure
+from ..runtime import import_libraries
+from . import cache, headers, programs, python, python_packages
 
 # For an environment that has no PyTorch.
 DEFAULT_VERSION = "2.10.0"
 
-HEADERS = r"(torch|ATen|c10|caffe2)/.*"
-PYTHON_HEADERS = r"Python\.h|frameobject\.h|structmember\.h"
+HEADERS = r"(torch|ATen|c10|caffe2|THC)/.*"
+PYTHON_HEADERS = r"Python\.h|frameobject\.h|structmember\.h|pyconfig\.h|patchlevel\.h"
+CUDA_LIBRARIES = ("c10_cuda", "torch_cuda")
+OPENMP = "libiomp5md"
 
 _LIBRARIES = ("c10.lib", "torch_cpu.lib", "torch_python.lib")
+_STABLE_HEADERS = (
+    "stable/c/shim.h", "inductor/aoti_torch/c/shim.h",
+    "inductor/aoti_torch/generated/c_shim_cuda.h",
+)  # fmt: skip
+_FUNCTION_FOR_CUDA = re.compile(r"AOTI_TORCH_EXPORT[\s\w*]+?\b(\w*cuda\w*)\(")
+# The newest Python that each of these releases, and those before it, have a wheel for.
+_NEWEST_PYTHONS = (((1, 13), 10), ((2, 1), 11), ((2, 5), 12), ((2, 8), 13))
 
 
 @dataclass(frozen=True)
 class PyTorch:
     folder: Path
+    """The package `torch`."""
     version: str
+    derived: Path
+    """It has the lists and import libraries that are made from the wheel."""
 
     def include_folders(self) -> list[Path]:
         include = self.folder / "include"
         return [include, include / "torch/csrc/api/include", headers.OWN / "torch"]
 
+    @property
+    def exports(self) -> Path:
+        """The C++ names that its DLLs export, one a line."""
+        return self.derived / "exports.txt"
+
     def exported_symbols(self) -> set[str]:
-        return set((self.folder / "exports.txt").read_text().split())
+        return set(self.exports.read_text().split())
 
 
 def check_version(given: str) -> None:
@@ -49,32 +67,49 @@ def chosen_version(given: str) -> str:
     return ".".join([*re.findall(r"\d+", re.split(r"[a-z+]", version)[0]), "0"][:3])
 
 
-def provide(version: str) -> PyTorch:
-    def make(folder: Path) -> None:
-        say(f"downloading torch=={version} for Windows with pip, for its headers (~120 MB)")
-        with downloads.wheels([f"torch=={version}"], folder) as (wheel,):
-            downloads.unpack(wheel, "torch/include/", folder / "include")
-            libraries = [wheel.extract(f"torch/lib/{name}", folder) for name in _LIBRARIES]
-        command = [programs.find().llvm("llvm-nm"), "--format=just-symbols", *libraries]
-        symbols = programs.run(command, "reading PyTorch's libraries").split()
-        (folder / "exports.txt").write_text("\n".join(s for s in symbols if s.startswith("?")))
-        shutil.rmtree(folder / "torch")
+def pythons_for(version: str) -> list[str]:
+    """The preferred versions of Python that are not too new for this PyTorch."""
+    release = tuple(map(int, version.split(".")[:2]))
+    newest = next((minor for last, minor in _NEWEST_PYTHONS if release <= last), 99)
+    return [each for each in python.PREFERRED_VERSIONS if int(each[2:]) <= newest]
 
-    return PyTorch(cache.provide(f"torch-{version}", make), version)
+
+def names_in(libraries: list[Path]) -> list[str]:
+    """What these import libraries import."""
+    command = [programs.find().llvm("llvm-nm"), "--format=just-symbols", *map(str, libraries)]
+    symbols = programs.run(command, "reading PyTorch's libraries").split()
+    return [each.removeprefix("__imp_") for each in symbols if each.startswith("__imp_")]
+
+
+def _stable_functions_for_cuda(package: Path) -> set[str]:
+    """The stable ABI's C functions that the CPU build declares and lacks are torch_cuda.dll's."""
+    files = (package / "include/torch/csrc" / name for name in _STABLE_HEADERS)
+    text = "".join(each.read_text(encoding="utf-8") for each in files if each.is_file())
+    return set(_FUNCTION_FOR_CUDA.findall(text)) - set(pe.exports(package / "lib/torch_cpu.dll"))
+
+
+def among(wheels: Sequence[Path]) -> PyTorch:
+    (wheel,) = (each for each in wheels if python_packages.version_of("torch", [each]))
+    package = wheel / python_packages.SITE / "torch"
+
+    def make(folder: Path) -> None:
+        names = names_in([package / "lib" / name for name in _LIBRARIES])
+        (folder / "exports.txt").write_text("\n".join(each for each in names if each[0] == "?"))
+        openmp = import_libraries.exports_of(package.glob(f"lib/{OPENMP}.dll"))
+        import_libraries.write(folder / f"{OPENMP}.lib", openmp)
+        (folder / "c10_cuda.lib").write_bytes(import_libraries.EMPTY_ARCHIVE)
+        stable = {"torch_cuda.dll": _stable_functions_for_cuda(package)}
+        import_libraries.write(folder / "torch_cuda.lib", stable)
+
+    name = f"{wheel.name}-derived-{cache.digest(Path(__file__).read_bytes())}"
+    version = python_packages.version_of("torch", wheels)
+    return PyTorch(package, version, cache.provide(name, make))
+
+
+def provide(version: str) -> PyTorch:
+    return among(python_packages.resolve(pythons_for(version)[0], ["torch"], version))
 
 
 def python_folders() -> list[Path]:
-    """This Python's headers are those of Windows too, but for pyconfig.h."""
-    installed = Path(sysconfig.get_path("include"))
-    if not (installed / "Python.h").is_file():
-        raise Failure(
-            f"Python's headers are not in {installed}. On Debian or Ubuntu, run:\n"
-            "  sudo apt-get install python3-dev"
-        )
-
-    def make(folder: Path) -> None:
-        ignore = shutil.ignore_patterns("pyconfig.h")
-        shutil.copytree(installed, folder, ignore=ignore, dirs_exist_ok=True)
-
-    version = (installed / "patchlevel.h").read_bytes()
-    return [cache.provide(f"python-{cache.digest(version)}", make), headers.OWN / "python"]
+    """Python's include folders, for a source that no Python project's build compiles."""
+    return [python.provide(python.PREFERRED_VERSIONS[0]).include_folder]

@@ -6,7 +6,6 @@ import functools
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ from typing import NamedTuple
 from ..cl import driver, from_wine
 from ..cl.passes import Pass
 from ..runtime import cuda_libraries, libraries, redistributables
-from . import cache, cuda, headers, intrinsics, programs, pytorch, visual_studio, wine
+from . import cache, cuda, headers, intrinsics, programs, pytorch, shim_calls, visual_studio, wine
 from .aliases import Aliases, is_plain
 
 PROGRAM = Path(__file__).resolve().parents[2]
@@ -27,11 +26,6 @@ _MISSING_HEADER = re.compile(rb"fatal error: '([^']+)' file not found")
 # What Wine's cmd.exe says when it cannot start a program.
 _NOT_STARTED = b"Can't recognize '"
 _NAMES_A_DEPFILE = ("-MF", "--dependency-output")
-# Python starts in a third of the time without site-packages, and nvcc.exe starts it four times.
-_CL_IN_PYTHON = (
-    "import sys; sys.path.insert(0, sys.argv[1]); from cuport_windows.cl.from_wine import main; "
-    "sys.exit(main(*sys.argv[2:]))"
-)
 
 
 @dataclass(frozen=True)
@@ -84,7 +78,7 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
 def with_linux_paths(text: bytes) -> bytes:
     """Takes Wine's drive and backslashes out of the paths in a program's output."""
     # In a rule for Make, a backslash may also escape a space.
-    path = rb"\b[Zz]:([\\/](?:\\ |[^\s\"'()])*)"
+    path = rb"(?:\b|(?<=[-/][IL])|(?<=[-/][FT][a-z]))[Zz]:([\\/](?:\\ |[^\s\"'()])*)"
     text = re.sub(path, lambda match: re.sub(rb"\\+(?! )", b"/", match[1]), text)
     return text.replace(b"\r\n", b"\n")
 
@@ -198,14 +192,10 @@ class Toolchain:
             aliases = Aliases(scratch)
             nvcc = Path(aliases.of(self.toolkit.folder), "bin", "nvcc.exe")
             command = [str(nvcc), "--use-local-env", *aliases.in_words(words, folder)]
-            cl = [
-                sys.executable, "-I", "-S", "-X", f"pycache_prefix={cache.root() / 'bytecode'}",
-                "-c", _CL_IN_PYTHON, str(PROGRAM), name,
-            ]  # fmt: skip
             linker = [sys.executable, str(PROGRAM), "link", *self.choices.as_words()]
             linker = [link] if link else linker
             variables = {
-                "CUPORT_CL_COMMAND": shlex.join(cl),
+                **shim_calls.variables_for("cuport_windows.cl.from_wine", name, cache.root()),
                 "WINEPATH": wine.windows_path(
                     Path(aliases.of(visual_studio.provide()), visual_studio.CL_FOLDER)
                 ),

@@ -15,7 +15,8 @@ _VCVARSALL = "VC/Auxiliary/Build/vcvarsall.bat"
 _SHIM = Path(__file__).with_name("cl_shim.c")
 _SHIM_IMPORTS = """LIBRARY kernel32.dll
 EXPORTS CloseHandle CreateFileW ExitProcess GetCommandLineW GetCurrentProcessId
-    GetEnvironmentVariableW GetModuleHandleW GetProcAddress GetStdHandle ReadFile WriteFile
+    GetEnvironmentStringsW GetEnvironmentVariableW GetModuleHandleW GetProcAddress GetStdHandle
+    ReadFile WriteFile
 """
 
 
@@ -39,3 +40,8 @@ def _make(folder: Path) -> None:
 
 def provide() -> Path:
     return cache.provide(f"visual-studio-{cache.digest(_SHIM.read_bytes(), _SHIM_IMPORTS)}", _make)
+
+
+def shim() -> Path:
+    """Under any name, it hands its command line to Linux."""
+    return provide() / CL_FOLDER / "cl.exe"

@@ -51,11 +51,13 @@ def windows_path(path: Path | str) -> str:
     return "Z:" + str(path).replace("/", "\\")
 
 
-def _environment(prefix: Path, overrides: Iterable[str] = ()) -> dict[str, str]:
+def _environment(
+    prefix: Path, overrides: Iterable[str] = (), inherited: Mapping[str, str] = os.environ
+) -> dict[str, str]:
     """The user's settings for Wine and for a display do not apply here."""
     kept = {
         name: value
-        for name, value in os.environ.items()
+        for name, value in inherited.items()
         if not name.startswith("WINE") and name not in ("DISPLAY", "WAYLAND_DISPLAY")
     }
     return {
@@ -137,27 +139,38 @@ class Session:
     """These are in the system folder too, and are loaded even where a program has its own."""
 
     @contextmanager
-    def started(
-        self, command: Sequence[str | Path], **for_popen: Any
-    ) -> Iterator[subprocess.Popen[bytes]]:
-        overrides = [_NOT_IN_A_SESSION, *(f"{dll.stem}=n" for dll in self.native_dlls)]
+    def prepared(
+        self, inherited: Mapping[str, str] = os.environ
+    ) -> Iterator[tuple[Sequence[str], dict[str, str]]]:
+        """The words that go before a Windows program, and the environment to start them in."""
+        overrides = [
+            _NOT_IN_A_SESSION,
+            *(f"{dll.name.removesuffix('.dll')}=n" for dll in self.native_dlls),
+        ]
         overrides += [f"{dll.stem}=b" for dll in self.builtin_dlls]
         template = provide()
         with tempfile.TemporaryDirectory(prefix="cuport-wine-") as name:
             prefix = Path(name)
             _copy_lightly(template, prefix, [*self.native_dlls, *self.builtin_dlls])
-            environment = _environment(prefix, overrides)
+            environment = _environment(prefix, overrides, inherited)
             environment["CUPORT_TEMP"] = windows_path(self.temporary_folder)
             environment.update(self.variables)
             for variable in (each for each, value in self.variables.items() if not value):
                 del environment[variable]
             try:
-                with processes.started(
-                    [*_launcher(), *command], env=environment, **for_popen
-                ) as run:
-                    yield run
+                yield _launcher(), environment
             finally:
                 _remove_socket(prefix)
+
+    @contextmanager
+    def started(
+        self, command: Sequence[str | Path], **for_popen: Any
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        with (
+            self.prepared() as (launcher, environment),
+            processes.started([*launcher, *command], env=environment, **for_popen) as process,
+        ):
+            yield process
 
 
 @functools.cache

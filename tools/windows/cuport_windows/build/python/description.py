@@ -1,0 +1,139 @@
+"""What a Python project says of itself, and what has to be installed to build and test it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ...messages import Failure
+from ...toolchain import python_packages
+
+LEGACY_BACK_END = "setuptools.build_meta:__legacy__"
+TEST_GROUPS = ("test", "tests", "testing")
+
+# Projects that are built with --no-build-isolation import these without declaring them. No other
+# import's name is looked up on an index, where it might be a stranger's package.
+_NAMED_LIKE_THEIR_MODULES = """
+    cffi cmake cuport einops expecttest hypothesis jinja2 nanobind numpy packaging parameterized
+    psutil pybind11 requests scipy setuptools setuptools_scm torch torchvision tqdm wheel"""
+_USUALLY_INSTALLED = {
+    **{name: name for name in _NAMED_LIKE_THEIR_MODULES.split()},
+    "Cython": "cython", "PIL": "pillow", "pkg_resources": "setuptools<81",
+    "skbuild": "scikit-build", "yaml": "pyyaml",
+}  # fmt: skip
+_IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([\w.,\t ]+))", re.M)
+_TEST_FILE = re.compile(r"(test_.*|.*_test|conftest)\.py")
+_NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
+
+
+def normal_name(requirement: str) -> str:
+    name = _NAME.match(requirement.strip())
+    return re.sub(r"[-_.]+", "-", name[0]).lower() if name else ""
+
+
+def _imported_by(files: Iterable[Path], folders: list[Path]) -> set[str]:
+    """The top-level modules that these files import, through the project's own modules too."""
+    waiting = list(files)
+    seen: set[Path] = set()
+    foreign: set[str] = set()
+    while waiting:
+        file = waiting.pop()
+        if file in seen or not file.is_file():
+            continue
+        seen.add(file)
+        lists = (os.fsdecode(one or other) for one, other in _IMPORT.findall(file.read_bytes()))
+        names = {re.split(r"[.\s]", each.strip())[0] for text in lists for each in text.split(",")}
+        for name in names - {""} - foreign:
+            places = [each / name for each in (file.parent, *folders)]
+            own = [each.with_suffix(".py") for each in places if each.with_suffix(".py").is_file()]
+            # A folder such as third_party/pybind11 is not the module, unless Python code is in it.
+            packages = [each for each in places if any(each.glob("*.py"))]
+            waiting += own + [
+                path for each in packages if each not in seen for path in each.rglob("*.py")
+            ]
+            seen.update(packages)
+            if not own and not any((each / "__init__.py").is_file() for each in packages):
+                foreign.add(name)
+    return foreign
+
+
+def _strings(value: Any, what: str) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+        raise Failure(f"{what} must be a list of strings")
+    return value
+
+
+class Description:
+    def __init__(self, build_file: Path, shown: Path) -> None:
+        """`build_file` is in the copy, and may be a folder. `shown` is the user's path of it."""
+        self.folder = build_file if build_file.is_dir() else build_file.parent
+        self._shown = (shown if build_file.is_dir() else shown.parent) / "pyproject.toml"
+        toml = self.folder / "pyproject.toml"
+        self._toml = python_packages.read_toml(toml, self._shown) if toml.is_file() else {}
+        is_named = build_file.suffix == ".py"
+        self.script = build_file if is_named else self.folder / "setup.py"
+        """It calls setup() or load(), and need not exist."""
+        text = self.script.read_bytes() if self.script.is_file() else b""
+        self.is_setup = self.script.name == "setup.py" or bool(
+            re.search(rb"\b(setuptools|distutils)\b", text) and re.search(rb"\bsetup\s*\(", text)
+        )
+        self.makes_a_wheel = self.is_setup and (
+            self.script.is_file() or bool(self._table("build-system") or self._table("project"))
+        )
+        declared = self._table("build-system") if self.script.name == "setup.py" else {}
+        self.back_end = str(declared.get("build-backend", LEGACY_BACK_END))
+        self.back_end_path = self._list(declared, "backend-path")
+        self.declared_for_build = self._list(declared, "requires")
+        self.requires_python = str(self._table("project").get("requires-python", ""))
+        self.dependencies = self._list(self._table("project"), "dependencies")
+        is_setuptools = self.back_end.startswith("setuptools")
+        self._usual = ["ninja", *["setuptools", "wheel"] * is_setuptools]
+        runs_cmake = not is_setuptools or b"cmake" in text.lower()
+        self._usual += ["cmake"] * (runs_cmake and any(self.folder.rglob("CMakeLists.txt")))
+
+    def _table(self, name: str) -> dict[str, Any]:
+        table = self._toml.get(name, {})
+        if not isinstance(table, dict):
+            raise Failure(f"{self._shown}: {name} must be a table")
+        return table
+
+    def _list(self, table: dict[str, Any], name: str) -> list[str]:
+        return _strings(table.get(name, []), f"{self._shown}: {name}")
+
+    def _undeclared(self, modules: Iterable[str]) -> list[str]:
+        return [_USUALLY_INSTALLED[each] for each in sorted(modules) if each in _USUALLY_INSTALLED]
+
+    def _imports(self, files: Iterable[Path]) -> set[str]:
+        return _imported_by(files, [self.folder, self.folder / "src"])
+
+    def for_build(self) -> list[str]:
+        imported = self._undeclared(self._imports([self.script]))
+        return [*self.declared_for_build, *self._usual, *imported]
+
+    def _listed(self) -> Iterator[str]:
+        yield from self.dependencies
+        for file in sorted(self.folder.glob("requirements*.txt")):
+            lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+            yield from (re.split(r"\s(#|--|\\)", line)[0].strip() for line in lines)
+
+    def that_provide(self, module: str) -> list[str]:
+        """The project's own requirements that are named like the module."""
+        return [each for each in self._listed() if normal_name(each) == normal_name(module) != ""]
+
+    def _group(self, name: str, outer: tuple[str, ...] = ()) -> Iterator[str]:
+        for each in self._table("dependency-groups").get(name, []) if name not in outer else []:
+            if isinstance(each, dict):
+                yield from self._group(str(each.get("include-group")), (*outer, name))
+            else:
+                yield str(each)
+
+    def for_tests(self) -> list[str]:
+        """Beside those that the wheel declares."""
+        files = [each for each in self.folder.rglob("*.py") if _TEST_FILE.fullmatch(each.name)]
+        modules = self._imports([*files, *([] if self.is_setup else [self.script])])
+        groups = [each for name in TEST_GROUPS for each in self._group(name)]
+        listed = [each for module in modules for each in self.that_provide(module)]
+        return ["pytest", "ninja", *groups, *listed, *self._undeclared(modules)]

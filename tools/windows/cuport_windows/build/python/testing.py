@@ -1,0 +1,145 @@
+"""Installs a wheel in Windows's Python, and runs the project's tests against it."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from ... import bridge
+from ...link import pe
+from ...messages import Failure, counted, say
+from ...toolchain import python_packages, wine
+from ...toolchain.toolchain import with_linux_paths
+from .. import junit
+from ..binaries import Kind, kind_of
+from ..mirror import remove
+from ..steps import StepFailed
+from ..system import Run
+from . import environments, machine, pytorch_needs
+from .description import TEST_GROUPS, Description
+from .machine import Ending, Machine
+from .wheel import requirements_of
+
+_USAGE_ERROR, _NO_TESTS = 4, 5
+# What faulthandler prints as it ends a test that is late.
+_LATE = re.compile(r"Timeout \(\d+:\d\d:\d\d\)!")
+
+
+def _binaries(site: Path) -> Iterator[dict[str, str]]:
+    """A .pyd without its PyInit_ function is for ctypes or for torch.ops.load_library."""
+    for path in sorted(each for each in site.rglob("*") if each.is_file()):
+        if kind_of(path) is Kind.DLL:
+            folders, stem = path.relative_to(site).parts[:-1], path.name.partition(".")[0]
+            is_module = path.suffix == ".pyd" and f"PyInit_{stem}" in pe.exports(path)
+            has_package = bool(folders) and (site / folders[0] / "__init__.py").is_file()
+            yield {
+                "name": str(path.relative_to(site)), "path": wine.windows_path(path),
+                "module": ".".join([*folders, stem]) if is_module else "",
+                "package": folders[0] if has_package else "",
+            }  # fmt: skip
+
+
+class Tests:
+    """Those of one wheel, or of a project that has none, in one Python."""
+
+    def __init__(self, run: Run, project: Description, wheel: Path | None, name: str) -> None:
+        """`name` tells this Python and PyTorch from the others."""
+        self._run, self._project, self._wheel, self._name = run, project, wheel, name
+        self._top = run.workspace.work / "python/installed"
+        self._site = self._top / python_packages.SITE
+        self._report = run.workspace.work / "python/junit.xml"
+        self.suites: list[ElementTree.Element] = []
+
+    def _machine(self, python: str, torch: str, more: list[str]) -> Machine:
+        declared = requirements_of(self._wheel) if self._wheel else self._project.dependencies
+        wanted = [each.text for each in python_packages.applicable(declared, python, TEST_GROUPS)]
+        wanted += ["pytest-xdist"] * (self._run.request.test_jobs > 1)
+        return Machine(self._run, python, torch, [*wanted, *self._project.for_tests(), *more])
+
+    def _install(self, windows: Machine) -> list[str]:
+        """Returns the DLLs that the wheel's binaries import."""
+        remove(self._top)
+        self._site.mkdir(parents=True)
+        if self._wheel:
+            python_packages.install(self._wheel, self._top)
+        environments.write_launchers(self._top, windows.environment.interpreter)
+        files = (each for each in self._site.rglob("*") if each.is_file())
+        return [dll for each in files if kind_of(each) is Kind.DLL for dll in pe.imports(each)]
+
+    def run(self, python: str, torch: str, more: list[str], added: list[str]) -> None:
+        """`more` are requirements, and `added` the names of the DLLs that cuport put in."""
+        run, request, folder = self._run, self._run.request, self._project.folder
+        windows = self._machine(python, torch, more)
+        imported = self._install(windows)
+        if windows.needs and pytorch_needs.CANNOT_TEST_CUDA not in run.remarks.notes:
+            run.remarks.notes.append(pytorch_needs.CANNOT_TEST_CUDA)
+        binaries = [each for each in _binaries(self._site) if Path(each["name"]).name not in added]
+        workers = [f"--numprocesses={request.test_jobs}"] * (request.test_jobs > 1)
+        job = {
+            "kind": "tests", "junit": wine.windows_path(self._report), "binaries": binaries,
+            "arguments": [*workers, *request.test_arguments], "seconds": request.test_timeout,
+            "has_arguments": bool(request.test_arguments), "test_jobs": request.test_jobs,
+            "installed": wine.windows_path(self._site), "imports_torch": "torch" in more,
+            "sources": [wine.windows_path(folder / each) for each in ("", "src", "python")],
+        }  # fmt: skip
+        self._report.unlink(missing_ok=True)
+        say(f"testing in {self._name}")
+        start = time.monotonic()
+        gpus = machine.architectures(run, is_for_a_wheel=False)
+        to_linux = bridge.provide(run.toolchain.toolkit, imported)
+        ending = windows.do(job, folder, gpus, self._top, to_linux)
+        has_only_imported = ending.facts.get("pytest") == _NO_TESTS
+        failure = self._failure(ending, len(binaries), bool(windows.needs))
+        self._note_results(ending, failure, has_only_imported, time.monotonic() - start)
+        if failure:
+            is_late = ending.outcome.status is None or "--test-timeout" in failure
+            raise StepFailed(f"{failure} ({self._name})", ending.outcome.output, "test", is_late)
+        if has_only_imported:
+            run.remarks.notes.append(
+                f"pytest found no tests, so {self._name} only imported or loaded "
+                f"{counted(len(binaries), 'extension')}."
+            )
+
+    def _failure(self, ending: Ending, binaries: int, has_torch: bool) -> str:
+        request, (status, output) = self._run.request, ending.outcome
+        test = ending.facts.get("test")
+        if status is None:
+            return f"the tests did not end within {request.timeout} s; --timeout sets this limit"
+        if status != 0 and _LATE.search(output):
+            limit = request.test_timeout
+            return (
+                f"{test or 'a test'} did not end within {limit} s; --test-timeout sets this limit"
+            )
+        if ending.has_crashed:
+            if has_torch and "Fatal Python error: Aborted" in output:
+                self._run.remarks.advice.append(
+                    "A call into torch_cuda.dll or c10_cuda.dll aborts here. Skip such a test "
+                    "unless torch.cuda.is_available()."
+                )
+            return f"Python crashed in {test}" if test else "Python crashed outside any test"
+        if ending.facts.get("pytest") == _USAGE_ERROR and request.test_arguments:
+            raise Failure(f"pytest refused its arguments:\n{output[-2000:].strip()}")
+        if status == _NO_TESTS:
+            cause = "its arguments select none" if request.test_arguments else "there are none"
+            nothing = "" if binaries else ", and no extension was built that could be imported"
+            raise Failure(f"pytest ran no tests: {cause}{nothing}")
+        if status != 0 and ending.facts.get("pytest") == _NO_TESTS:
+            return f"{test or 'an extension'} cannot be imported"
+        return "the tests failed" if status != 0 else ""
+
+    def _note_results(self, ending: Ending, failure: str, has_no_tests: bool, time_: float) -> None:
+        """What pytest could not report is one more case."""
+        if self._report.exists() and not has_no_tests:
+            text = with_linux_paths(self._report.read_bytes())
+            self.suites += ElementTree.fromstring(text).iter("testsuite")
+        if not self.suites or ending.has_crashed:
+            case = ending.facts.get("test") if failure else "import"
+            junit.write_one_case(
+                self._report, case or "pytest", time_, failure, ending.outcome.output
+            )
+            self.suites.append(ElementTree.parse(self._report).getroot())
+        for each in self.suites:
+            each.set("name", self._name)
