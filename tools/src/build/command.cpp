@@ -1,13 +1,14 @@
-// tools/windows/ does the work of `cuport build`.
-#include "command_line.hpp"
-#include "windows/program.hpp"
+#include "projects/command.hpp"
 
 namespace cuport::detail {
 
 void add_build_command(CommandLine& command_line) {
-  command_line.add_unparsed(
-      "build", "Run a project's own build for Windows, on Linux",
-      [](const os::Words& arguments) { return windows::hand_over_to("build", arguments); });
+  projects::add_command(
+      command_line, front::Verb::build,
+      {"Run a project's own build for Windows, on Linux",
+       "The project's folder, or its build file (default: this folder)",
+       "The build runs in a private copy.\n"
+       "The exit status is 0 on success, 1 if the build fails, and 2 on any other failure."});
 }
 
 }  // namespace cuport::detail

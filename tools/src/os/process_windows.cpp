@@ -164,6 +164,10 @@ Outcome capture(const Path& program, const Words& arguments) {
 int hand_over(const Path& program, const Words& command) {
   // Ctrl+C reaches the child too, which decides what comes of it.
   SetConsoleCtrlHandler(outlast_interrupts, TRUE);
+  return run_to_its_end(program, command);
+}
+
+int run_to_its_end(const Path& program, const Words& command) {
   const Handle child =
       start(program, Words(command.begin() + 1, command.end()), GetStdHandle(STD_INPUT_HANDLE),
             GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE));

@@ -1,11 +1,8 @@
 // The formats that are JSON, in one source since the library is slow to compile.
 #include <cctype>
-#include <map>
 #include <nlohmann/json.hpp>
-#include <stdexcept>
 #include <utility>
 
-#include "os/files.hpp"
 #include "report/formats.hpp"
 #include "text.hpp"
 
@@ -99,54 +96,6 @@ Json sarif_notifications(const Report& report) {
   return notifications;
 }
 
-/// The members of `object` that are not among the space-separated `known`.
-std::vector<Field> other_members(const Json& object, std::string_view known) {
-  std::vector<Field> fields;
-  for (const auto& member : object.items()) {
-    if (!is_one_of(member.key(), known)) fields.push_back({member.key(), dump(member.value())});
-  }
-  return fields;
-}
-
-/// A member that may be absent or null.
-template <class Value>
-Value member(const Json& object, const char* name) {
-  const auto found = object.find(name);
-  return found == object.end() || found->is_null() ? Value() : found->get<Value>();
-}
-
-Severity severity_in(const Json& object) {
-  return member<std::string>(object, "severity") == "warning" ? Severity::warning : Severity::error;
-}
-
-Finding read_finding(const Json& object) {
-  Finding finding;
-  finding.path = member<std::string>(object, "file");
-  finding.line = member<int>(object, "line");
-  finding.column = member<int>(object, "column");
-  finding.rule = object.at("rule").get<std::string>();
-  finding.severity = severity_in(object);
-  finding.message = object.at("message").get<std::string>();
-  finding.advice = member<std::string>(object, "advice");
-  for (const Cure cure : {Cure::dropin, Cure::fix, Cure::manual}) {
-    if (member<std::string>(object, "cure") == name_of_cure(cure)) finding.cure = cure;
-  }
-  finding.details = member<Words>(object, "details");
-  finding.fields =
-      other_members(object, "file line column rule severity message advice cure details");
-  return finding;
-}
-
-void add_source_lines(std::vector<Finding>& findings) {
-  std::map<std::string, Words> files;
-  for (Finding& finding : findings) {
-    const auto [entry, is_new] = files.emplace(finding.path, Words());
-    if (is_new && is_file(finding.path)) entry->second = split_lines(read_file(finding.path));
-    const auto index = static_cast<std::size_t>(finding.line) - 1;
-    if (index < entry->second.size()) finding.source_line = entry->second[index];
-  }
-}
-
 }  // namespace
 
 Field field(std::string name, std::size_t number) { return {std::move(name), dump(number)}; }
@@ -201,33 +150,6 @@ std::string as_sarif(const Report& report) {
                     {"version", "2.1.0"},
                     {"runs", Json::array({run})}};
   return dump(log, 2) + "\n";
-}
-
-Report from_json(std::string_view json) {
-  Report report;
-  try {
-    const Json document = Json::parse(json);
-    for (const Json& rule : member<Json>(document, "rules")) {
-      report.rules.push_back({rule.at("name").get<std::string>(), severity_in(rule),
-                              member<std::string>(rule, "summary"),
-                              member<std::string>(rule, "advice")});
-    }
-    for (const Json& finding : document.at("findings")) {
-      report.findings.push_back(read_finding(finding));
-    }
-    for (const Json& gap : member<Json>(document, "not_checked")) {
-      report.gaps.push_back({member<std::string>(gap, "kind"), member<std::string>(gap, "file"),
-                             member<int>(gap, "line"), gap.at("message").get<std::string>()});
-    }
-    report.notes = member<Words>(document, "notes");
-    report.summary = member<Words>(document, "summary");
-    report.fields =
-        other_members(document, "version rules findings complete not_checked notes summary");
-  } catch (const Json::exception& error) {
-    throw std::runtime_error(text("this is not a report of cuport's: {}", error.what()));
-  }
-  add_source_lines(report.findings);
-  return report;
 }
 
 }  // namespace cuport::detail::report

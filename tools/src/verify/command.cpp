@@ -1,27 +1,14 @@
-// tools/windows/ does the work of `cuport verify`. It then comes back here to have its findings
-// printed in the formats of `check`, as `cuport verify --print FILE FORMAT COLOR`.
-#include "command_line.hpp"
-#include "os/files.hpp"
-#include "report/report.hpp"
-#include "terminal.hpp"
-#include "windows/program.hpp"
+#include "projects/command.hpp"
 
 namespace cuport::detail {
-namespace {
-
-int verify(const os::Words& arguments) {
-  if (arguments.size() == 4 && arguments[0] == "--print") {
-    set_colour(arguments[3]);
-    report::print(report::from_json(read_file(arguments[1])), arguments[2]);
-    return kExitClean;
-  }
-  return windows::hand_over_to("verify", arguments);
-}
-
-}  // namespace
 
 void add_verify_command(CommandLine& command_line) {
-  command_line.add_unparsed("verify", "Compile a project for Windows, from Linux", verify);
+  projects::add_command(
+      command_line, front::Verb::verify,
+      {"Compile and link a project for Windows, on Linux, and report what fails",
+       "Folders, sources or build files (default: this folder)",
+       "The project's own build is run, in a private copy.\n"
+       "The exit status is 0 if nothing is found, 1 if something is, and 2 on a failure."});
 }
 
 }  // namespace cuport::detail

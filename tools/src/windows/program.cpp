@@ -27,12 +27,16 @@ os::Path locate_program() {
 
 }  // namespace
 
-int hand_over(const os::Words& arguments) {
+void require_linux() {
   if (CUPORT_WINDOWS != 0) {
     throw std::runtime_error(
         "this command runs the Windows compilers on Linux. Here you have the real ones: "
         "`cuport run -- COMMAND` builds with the drop-in.");
   }
+}
+
+os::Words command_for(const os::Words& arguments) {
+  require_linux();
   const os::Path program = locate_program();
   const std::optional<os::Path> python = toolkit::find_python();
   if (!python) {
@@ -40,15 +44,9 @@ int hand_over(const os::Words& arguments) {
         "the Windows toolchain needs Python 3.9 or later, with pip. On Debian or Ubuntu, run:\n"
         "  sudo apt-get install python3 python3-pip");
   }
-  os::set_variable("CUPORT_PROGRAM", os::to_text(os::this_program()));
   os::Words command = {os::to_text(*python), os::to_text(program)};
   command.insert(command.end(), arguments.begin(), arguments.end());
-  return os::hand_over(*python, command);
-}
-
-int hand_over_to(const char* subcommand, os::Words arguments) {
-  arguments.insert(arguments.begin(), subcommand);
-  return hand_over(arguments);
+  return command;
 }
 
 }  // namespace cuport::detail::windows

@@ -6,11 +6,10 @@
 
 namespace cuport::detail::windows {
 
-/// Has that program take this one's place. Throws if it, or Python, is missing.
-int hand_over(const os::Words& arguments);
-
-/// The same for one of that program's subcommands.
-int hand_over_to(const char* subcommand, os::Words arguments);
+/// Throws on Windows, which has the real compilers.
+void require_linux();
+/// The command that runs that program with these arguments. Throws if it, or Python, is missing.
+os::Words command_for(const os::Words& arguments);
 
 }  // namespace cuport::detail::windows
 

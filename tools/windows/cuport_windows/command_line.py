@@ -1,4 +1,4 @@
-"""The command line of `cuport windows`. `cuport verify` reaches this program through it too."""
+"""The command line of `cuport windows`. `project` is for `cuport verify`, `build` and `test`."""
 
 from __future__ import annotations
 
@@ -83,18 +83,6 @@ def _choices(given: argparse.Namespace) -> Choices:
     return Choices(msvc, release, given.headers, given.torch)
 
 
-def _verify(words: list[str]) -> int:
-    from .verify import command  # The compilers start sooner without it.
-
-    parser = argparse.ArgumentParser(
-        prog="cuport verify", usage="%(prog)s [OPTION...] [PATH...]", allow_abbrev=False
-    )
-    command.add_options(parser)
-    _add_choices(parser)
-    given = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
-    return command.run(_choices(given), given)
-
-
 def _project(path: str) -> int:
     from .build import command, request  # The compilers start sooner without them.
 
@@ -109,18 +97,12 @@ def _project(path: str) -> int:
 
 
 def _run(words: list[str]) -> int:
-    if words[:1] in (["build"], ["test"]):
-        from .build import arguments
-
-        return arguments.run(words[0], words[1:], _add_choices, _project)
     if len(words) == 2 and words[0] == "project":
         return _project(words[1])
     if words[:1] == ["build-tool"]:
         from .build.tools import main as tools
 
         return tools.run(words[1:])
-    if words[:1] == ["verify"]:
-        return _verify(words[1:])
     if words[:1] == ["run"]:
         from .running import runner  # The compilers start sooner without it.
 

@@ -1,0 +1,162 @@
+#include "projects/command.hpp"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include "front/rule_names.hpp"
+#include "os/files.hpp"
+#include "projects/choice.hpp"
+#include "projects/conclusion.hpp"
+#include "projects/engine.hpp"
+#include "projects/file_names.hpp"
+#include "projects/loose.hpp"
+#include "projects/request.hpp"
+#include "projects/root.hpp"
+#include "projects/single.hpp"
+#include "text.hpp"
+#include "windows/program.hpp"
+
+namespace cuport::detail::projects {
+namespace {
+
+void find_root(Project& project, const front::Options& options) {
+  if (project.build_file.system == System::list) return;
+  project.root = options.root.empty() ? root_of(project) : real_path(options.root);
+  if (!is_within(project.build_file.path, project.root)) {
+    throw std::invalid_argument(
+        text("--root: {} does not hold {}", options.root, display_path(project.build_file.path)));
+  }
+}
+
+/// Moves the paths that satisfy `moves` from one list to the end of the other.
+template <class Predicate>
+void move_if(Paths& from, Paths& to, const Predicate& moves) {
+  const auto moved = std::stable_partition(from.begin(), from.end(),
+                                           [&](const std::string& path) { return !moves(path); });
+  to.insert(to.end(), moved, from.end());
+  from.erase(moved, from.end());
+}
+
+/// Only a run shows which sources a build has: it may reach outside its folder, and may lack a
+/// source that the user named, which is then compiled by itself.
+void settle_sources(Project& project, const Reached& reached, const Selection& selection,
+                    Paths& loose) {
+  const bool stopped_early = reached.has_failed && reached.sources.empty();
+  move_if(loose, project.sources, [&](const std::string& source) {
+    if (reached.sources.count(source) != 0) return true;
+    if (selection.is_named(source)) return false;
+    return reached.read.count(source) != 0 ||
+           (stopped_early && is_within(source, folder_of(project.build_file.path)));
+  });
+  if (stopped_early) return;
+  move_if(project.sources, loose, [&](const std::string& source) {
+    return selection.is_named(source) && reached.sources.count(source) == 0;
+  });
+}
+
+/// Runs the projects, and then the loose sources. Returns those that were run.
+std::vector<Project> run_all(Choice& choice, Engine& engine, const Selection& selection,
+                             bool only_verifies) {
+  std::vector<Project> run;
+  bool has_other_sources = false;
+  for (Project& project : choice.projects) {
+    const bool is_empty = project.build_file.system == System::list && project.compiles.empty();
+    const Reached reached = is_empty ? Reached() : engine.run(project);
+    if (only_verifies) settle_sources(project, reached, selection, choice.loose);
+    has_other_sources = has_other_sources || !project.sources.empty();
+    // A build has nothing to answer for if it lacks every source that it was run for.
+    const bool is_idle = !project.chosen.empty() && project.sources.empty() &&
+                         !reached.has_failed && !choice.loose.empty();
+    if (!is_empty && !is_idle) run.push_back(project);
+  }
+  put_in_order(choice.loose);
+  Project loose = loose_project(choice.folder, choice.loose, selection);
+  if (!loose.compiles.empty()) {
+    engine.run(loose);
+    run.push_back(loose);
+  } else if (!run.empty()) {
+    // They are all excluded, which the report should say.
+    run.back().sources.insert(run.back().sources.end(), loose.sources.begin(), loose.sources.end());
+  } else {
+    throw std::invalid_argument(text(
+        "there is no C, C++ or CUDA file to compile.{}",
+        has_other_sources ? " The build compiles none of these sources; --no-build-files would."
+                          : ""));
+  }
+  return run;
+}
+
+std::string note_on_scripts(const std::set<std::string>& scripts) {
+  return text(
+      "The build does not run the {} of PyTorch's load() ({}). `cuport test` builds such a "
+      "script's code when its tests run, and `cuport verify SCRIPT` compiles it.",
+      scripts.size() == 1 ? "caller" : "callers", first_few({scripts.begin(), scripts.end()}));
+}
+
+/// The files and folders that the verdict speaks for.
+Paths examined_paths(const std::vector<Project>& projects, const front::Options& options) {
+  std::set<std::string> paths;
+  for (const std::string& path : options.verb == front::Verb::verify ? options.paths : Paths())
+    paths.insert(real_path(path));
+  for (const Project& project : projects) {
+    if (project.build_file.system != System::list && project.chosen.empty())
+      paths.insert(project.folder);
+  }
+  return {paths.begin(), paths.end()};
+}
+
+int run(const front::Options& given) {
+  windows::require_linux();
+  const front::Options options = front::completed(given);
+  for (const std::string& path : options.paths) {
+    if (!is_file(path) && !is_folder(path)) throw std::invalid_argument(path + " does not exist");
+  }
+  front::Baseline baseline(options, front::Finder::build);
+  const Selection selection(options);
+  const bool only_verifies = options.verb == front::Verb::verify;
+  Choice choice = only_verifies ? choose(given, options, selection) : choose_one(given, options);
+  check_options(given, options, choice.projects);
+  for (Project& project : choice.projects) find_root(project, options);
+
+  std::vector<Project> projects;
+  judging::Verdict verdict;
+  {
+    Engine engine(given, options, selection);
+    projects = run_all(choice, engine, selection, only_verifies);
+    verdict = engine.judge(projects);
+  }
+
+  report::Report& report = verdict.report;
+  if (!choice.covered_scripts.empty())
+    choice.notes.push_back(note_on_scripts(choice.covered_scripts));
+  report.notes.insert(report.notes.begin(), choice.notes.begin(), choice.notes.end());
+  report.rules.insert(report.rules.end(), file_name_rules().begin(), file_name_rules().end());
+  const Paths examined = examined_paths(projects, options);
+  Paths roots = {choice.folder};
+  for (const Project& project : projects) roots.push_back(project.root);
+  examine_names(examined, roots, selection, report);
+  return conclude(std::move(verdict), options, baseline, [&](const std::string& path) {
+    return is_within_any(path, examined) && !selection.is_excluded(path);
+  });
+}
+
+}  // namespace
+
+void add_command(CommandLine& command_line, front::Verb verb, const front::Help& help) {
+  for (const auto* rules : {&judging::rules(), &file_name_rules()}) {
+    for (const report::Rule& rule : *rules) front::add_rule_name(front::Finder::build, rule.name);
+  }
+  front::add_command(command_line, verb, help, [](const front::Options& given) {
+    try {
+      return run(given);
+    } catch (const EngineRefused&) {
+      return kExitFailure;
+    } catch (const os::Interrupted&) {
+      return kExitInterrupted;
+    }
+  });
+}
+
+}  // namespace cuport::detail::projects

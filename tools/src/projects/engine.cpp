@@ -1,0 +1,70 @@
+#include "projects/engine.hpp"
+
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "os/files.hpp"
+#include "projects/request.hpp"
+#include "text.hpp"
+#include "windows/program.hpp"
+
+namespace cuport::detail::projects {
+namespace {
+
+/// The kernel sends it to the process that it picks when memory runs out.
+constexpr int kKillSignal = 9;
+
+std::string describe_death(const os::Exit& exit) {
+  if (exit.signal == kKillSignal)
+    return "was killed, perhaps for want of memory; a smaller -j needs less";
+  if (exit.signal != 0) return text("was ended by signal {}", exit.signal);
+  return text("ended with the status {} and no result", exit.status);
+}
+
+Reached reached_in(const std::string& result) {
+  Reached reached;
+  try {
+    const auto document = nlohmann::json::parse(read_file(result));
+    reached.has_failed = document.at("status") != "built";
+    for (const auto& compile : document.at("compiles")) {
+      reached.sources.insert(real_path(compile.at("source"), compile.at("folder")));
+      for (const auto& file : compile.at("read")) reached.read.insert(file.get<std::string>());
+    }
+  } catch (const nlohmann::json::exception& error) {
+    throw std::runtime_error(
+        text("the Windows build left a result that cannot be read: {}", error.what()));
+  }
+  return reached;
+}
+
+}  // namespace
+
+Reached Engine::run(Project& project) {
+  const std::string result = scratch_.path_of(text("result-{}.json", ++runs_).c_str());
+  const std::string request = request_for(project, given_, options_, selection_, result);
+  const os::Exit exit = supervisor_.run(
+      windows::command_for({"project", scratch_.write("request.json", request.c_str())}));
+  if (exit.status == kExitInterrupted) throw os::Interrupted();
+  if (exit.status == kExitFailure) throw EngineRefused();
+  if (exit.signal != 0 || exit.status != kExitClean || !is_file(result))
+    throw std::runtime_error("the Windows build " + describe_death(exit));
+  project.result = result;
+  return reached_in(result);
+}
+
+judging::Verdict Engine::judge(const std::vector<Project>& projects) const {
+  std::vector<judging::Build> builds;
+  builds.reserve(projects.size());
+  for (const Project& project : projects) {
+    builds.push_back({project.build_file.path, project.root, word_for(project.build_file.system),
+                      project.sources, project.result,
+                      !options_.targets.empty() || options_.no_cuda});
+  }
+  judging::Verdict verdict =
+      judging::judge(builds, front::word_for(options_.verb),
+                     [this](const std::string& path) { return selection_.is_excluded(path); });
+  supervisor_.throw_if_interrupted();
+  return verdict;
+}
+
+}  // namespace cuport::detail::projects

@@ -1,1 +1,0 @@
-"""Compiles a whole project for Windows, and turns what the compilers say into findings."""

@@ -1,1 +1,0 @@
-"""Reads from the build of a project which files it compiles, and with which flags."""
