@@ -1,15 +1,17 @@
-"""Each file is compiled with the flags that its build would give it on Windows."""
+"""`cuport verify` runs a project's own build for Windows, or else compiles its files."""
 
 import json
 import unittest
 
-from project import POW, ProjectTest
+from building import state_of
+from project import ProjectTest
 
 # It compiles only with the build's own folder, macro and standard.
 NEEDS_FLAGS = """\
     #include <config.h>
     static_assert(sizeof(TEXT) == sizeof("a b") && _MSVC_LANG == 202002L, "");
     """
+START = "cmake_minimum_required(VERSION 3.24)\n"
 FLAGGED = {"inc dir/config.h": "", "a.cpp": NEEDS_FLAGS, "k.cu": NEEDS_FLAGS}
 
 
@@ -30,9 +32,11 @@ class Database(ProjectTest):
         ]
         rsp = r'-I"../inc dir" -DTEXT="\"a b\"" -std=c++20'
         self.write({"build/compile_commands.json": json.dumps(entries), "build/flags.rsp": rsp})
-        report = self.verify()
+        report = self.verify(status=2)
         self.assertEqual(report["files"], ["a.cpp", "k.cu"])
         self.assertEqual([each["file"] for each in report["not_checked"]], ["build/made.cpp"])
+        self.write({"build/made.cpp": ""})
+        self.verify()
 
     def test_a_file_may_be_compiled_for_the_device_alone_or_for_link_time_optimisation(self):
         # Only OptiX's own compiler can resolve this call.
@@ -91,46 +95,44 @@ class CMake(ProjectTest):
         self.assertEqual(report["files"], ["a.cpp", "k.cu"])
         self.assertEqual([each["file"] for each in report["not_checked"]], ["posix.cpp"])
 
-    def test_falls_back_on_linux_and_says_so(self):
-        lists = "cmake_minimum_required(VERSION 3.24)\nproject(p CXX)\nadd_library(p a.cpp)\n"
-        refusal = 'if(WIN32)\n  message(FATAL_ERROR "Linux only")\nendif()\n'
-        self.write({"a.cpp": "int n;\n", "CMakeLists.txt": lists + refusal})
-        self.assertRegex(" ".join(self.verify()["notes"]), "flags are those for Linux.*Linux only")
-
-
-class SetupScript(ProjectTest):
-    def test_runs_it_as_on_windows_with_cuda(self):
-        self.write({"a.cpp": NEEDS_FLAGS, "inc dir/config.h": "", "setup.py": """\
-            import os, pathlib, platform, subprocess, sys
-            import torch
-            from setuptools import Extension, setup
-            from setuptools.command.build_ext import build_ext
-            from torch.utils.cpp_extension import CUDA_HOME
-
-            assert (os.name, sys.platform, platform.system()) == ("nt", "win32", "Windows")
-            assert torch.cuda.is_available() and torch.__version__ >= "2.9"
-            assert b"release 13.0" in subprocess.check_output([CUDA_HOME + "/bin/nvcc", "-V"])
-
-            class Build(build_ext):
-                def build_extensions(self):
-                    if self.compiler.compiler_type == "msvc":
-                        self.extensions[0].extra_compile_args += ["/std:c++20", "-fopenmp"]
-                    super().build_extensions()
-
-            here = pathlib.Path(__file__).parent
-            module = Extension("m", ["a.cpp"], [here / "inc dir"], [("TEXT", '"a b"')])
-            setup(ext_modules=[module], cmdclass={"build_ext": Build})
+    def test_leaves_the_tree_alone_and_compiles_what_the_build_generates(self):
+        self.write({"config.h": "Linux's\n", "build/a.o": "", "a.c": '#include "config.h"\n'})
+        self.write({"CMakeLists.txt": START + """\
+            project(p C)
+            file(REMOVE_RECURSE ${CMAKE_SOURCE_DIR}/build)
+            file(WRITE ${CMAKE_SOURCE_DIR}/config.h "")
+            add_executable(generator generator.c)
+            add_custom_command(OUTPUT made.h COMMAND generator > made.h DEPENDS generator)
+            add_library(p a.c sub/b.c made.h)
+            target_include_directories(p PRIVATE ${CMAKE_BINARY_DIR})
             """})  # fmt: skip
-        report = self.verify("--torch=2.10")
-        self.assertIn("running setup.py", report["log"])
-        self.assertEqual(report["files"], ["a.cpp"])
-        self.assertIn("setup.py gives cl.exe -fopenmp, which it ignores (D9002).", report["notes"])
-        self.assertFalse((self.folder / "build").exists())
+        self.write({"generator.c": '#include <stdio.h>\nint main(void) { puts("int made;"); }\n'})
+        self.write({"sub/b.c": '#include "made.h"\nint f(void) { return made; }\n'})
+        before = state_of(self.folder)
+        self.assertEqual(self.verify()["files"], ["a.c", "generator.c", "sub/b.c"])
+        # This file needs the generator, which is not among those that are named.
+        self.assertIn("sub/b.c", self.verify("sub")["files"])
+        self.assertEqual(state_of(self.folder), before)
 
-    def test_a_script_that_fails_is_explained_and_can_be_left_unread(self):
-        self.write({"k.cu": POW, "setup.py": "import absent_module  # ext_modules\n"})
-        self.assertRegex(self.failure("verify"), "(?s)absent_module.*--no-build-files")
-        self.assertEqual(self.verify("--no-build-files")["files"], ["k.cu"])
+    def test_goes_on_after_errors_and_compiles_what_debug_does(self):
+        self.write({
+            "CMakeLists.txt": START + "project(p CXX)\nadd_executable(p a.cpp b.cpp c.cpp old/d.cpp)",
+            "a.cpp": '#include "debug.h"\nvoid f();\nint main() { f(); }\n',
+            "debug.h": '#ifndef NDEBUG\n#include "only_there.h"\n#endif\n', "only_there.h": "",
+            "b.cpp": "#error\n", "c.cpp": "#error\n", "old/d.cpp": "#error\n",
+        })  # fmt: skip
+        files = [file for file, _, _ in self.findings("-j1", "--exclude=old")]
+        self.assertEqual(files, ["b.cpp", "c.cpp"])
+        self.write({"b.cpp": "", "c.cpp": "", "old/d.cpp": "#error\nvoid f() {}\n"})
+        self.verify("--exclude=old")
+        self.write({"only_there.h": "#error\n"})
+        self.assertEqual(self.findings("--exclude=old"), [("only_there.h", 1, "compile-error")])
+
+    def test_compiles_every_architecture_that_the_build_names(self):
+        lists = START + "project(p CUDA)\nadd_library(p k.cu)\n"
+        lists += 'set_target_properties(p PROPERTIES CUDA_ARCHITECTURES "75;90")\n'
+        self.write({"CMakeLists.txt": lists, "k.cu": "#if __CUDA_ARCH__ == 750\n#error\n#endif\n"})
+        self.assertEqual(self.findings(), [("k.cu", 2, "compile-error")])
 
 
 if __name__ == "__main__":

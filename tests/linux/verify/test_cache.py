@@ -1,10 +1,14 @@
 """An unchanged file is not compiled again, and any change that matters is seen."""
 
+import random
+import subprocess
 import unittest
 
+from building import BuildTest
 from project import ProjectTest
 
 BAD = "void f(int n) { int values[n]; }\n"
+LISTS = "cmake_minimum_required(VERSION 3.18)\nproject(p C)\nadd_library(a a.c)\n"
 
 
 class Cache(ProjectTest):
@@ -13,8 +17,8 @@ class Cache(ProjectTest):
         source = '#include <h.h>\n#if __has_include("later.h") || defined(BAD)\n#error\n#endif\n'
         self.write({"src/a.cpp": source, "second/h.h": "", "first/other.h": ""})
         self.words = ("src", "-I", "first", "-I", "second")
-        self.assertNotIn("cached", self.verify(*self.words)["log"])
-        self.assertIn("cached", self.verify(*self.words)["log"])
+        self.assertNotIn("(cached)", self.verify(*self.words)["log"])
+        self.assertIn("(cached)", self.verify(*self.words)["log"])
 
     def test_sees_an_edited_header(self):
         self.write({"second/h.h": BAD})
@@ -44,6 +48,88 @@ class Cache(ProjectTest):
         self.verify("k.cu")
         self.write({"device.h": "#error\n"})
         self.assertEqual(self.findings("k.cu"), [("device.h", 1, "compile-error")])
+
+
+class Inputs(ProjectTest):
+    """Each test changes an input that is not among the files which the compiler has read."""
+
+    def test_a_header_whose_name_is_in_a_macro(self):
+        self.write({"a.cpp": '#define H "later.h"\n#if __has_include(H)\n#include H\n#endif\n'})
+        self.verify()
+        self.write({"later.h": BAD})
+        self.assertEqual(self.findings(), [("later.h", 1, "compile-error")])
+
+    def test_response_files(self):
+        self.write({"a.cpp": "#ifdef X\n#error\n#endif\n", "k.cu": '#include "a.cpp"\n'})
+        for words in (["a.cpp", "--cl-flag=@flags"], ["k.cu", "--nvcc-flag=--options-file=flags"]):
+            with self.subTest(words):
+                self.write({"flags": "-DY"})
+                self.verify(*words)
+                self.write({"flags": "-DX"})
+                self.verify(*words, status=1)
+
+    def test_folders_outside_the_project_in_any_spelling(self):
+        self.write({"p/a.cpp": "#include <deep/h.h>\n", "y/deep/h.h": "", "x/deep/other.h": ""})
+        words = ("p", f"--cl-flag=/I{self.folder}/x", f"--cl-flag=/I{self.folder}/y")
+        self.verify(*words)
+        self.write({"x/deep/h.h": "#error\n"})
+        self.verify(*words, status=1)
+
+    def test_the_parent_of_a_linked_folder(self):
+        self.write({"p/a.cpp": '#include "lib/api.h"\n', "l/in/api.h": '#include "../common.h"\n'})
+        self.write({"l/common.h": ""})
+        (self.folder / "p/lib").symlink_to("../l/in")
+        self.folder /= "p"
+        self.verify()
+        self.write({"../l/common.h": "#error\n"})
+        self.verify(status=1)
+
+    def test_linuxs_include_variables_do_not_count(self):
+        self.write({"p/a.cpp": "#include <mine.h>\n", "linux/mine.h": ""})
+        variables = dict.fromkeys(("CPATH", "CPLUS_INCLUDE_PATH"), str(self.folder / "linux"))
+        self.assertEqual(self.findings("p", **variables), [("p/a.cpp", 1, "missing-header")])
+
+
+class Builds(BuildTest):
+    def test_a_header_that_cmake_no_longer_makes_is_gone(self):
+        uses = LISTS + "target_include_directories(a PRIVATE ${CMAKE_BINARY_DIR})\n"
+        makes = "configure_file(c.h.in c.h)\n"
+        self.write({"a.c": '#include "c.h"\n', "c.h.in": "", "CMakeLists.txt": uses + makes})
+        self.verify()
+        self.write({"CMakeLists.txt": uses + "add_library(b b.c)\n" + makes, "b.c": ""})
+        self.assertIn("a.c: ok (cached)", self.verify()["log"])
+        self.write({"CMakeLists.txt": uses})
+        self.assertEqual(self.findings(), [("a.c", 1, "missing-header")])
+
+    def test_a_variable_that_the_build_reads(self):
+        self.makefile("a.o: a.c\n> gcc $(MINE) -c a.c")
+        self.write({"a.c": "#ifdef X\n#error\n#endif\n"})
+        self.verify(MINE="-DY")
+        self.assertNotIn("scratch", self.verify(MINE="-DY", UNREAD="1")["log"])
+        self.verify(MINE="-DX", status=1)
+
+    def test_any_changes_of_headers_give_the_verdict_of_gcc(self):
+        folders = ("p/first", "outside", "p/last")
+        words = ["-Ifirst", f"-I{self.folder}/outside", "-Ilast"]
+        self.makefile(f"a.o: a.c\n> gcc {' '.join(words)} -c a.c", "p/Makefile")
+        self.write({f"{each}/keep": "" for each in folders})
+        self.write({"p/a.c": "#include <h.h>\n#if __has_include(NEXT)\n#include NEXT\n#endif\n"})
+        self.write({"p/last/h.h": "#define NEXT <i.h>\n"})
+        self.folder /= "p"
+        chance, verdicts = random.Random(3), set()
+        for step in range(12):
+            path = self.folder.parent / chance.choice(folders) / chance.choice(["h.h", "i.h"])
+            text = chance.choice([None, None, "", "", "#error\n"])
+            path.unlink(missing_ok=True)
+            if text is not None:
+                path.write_text("#define NEXT <i.h>\n" + text)
+            is_refused = subprocess.call(
+                ["gcc", "-fsyntax-only", *words, "a.c"], cwd=self.folder, stderr=subprocess.DEVNULL
+            )
+            verdicts.add(is_refused)
+            with self.subTest(step):
+                self.verify(status=is_refused)
+        self.assertEqual(verdicts, {0, 1})
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from ..toolchain import cache
 from .freshness import Outside
 from .journal import Entry, Journal
 from .request import Compile
-from .steps import need
 from .system import Run, System
 
 _SAYS_WHAT_TO_MAKE = ("dc", "device-c", "dw", "ptx", "cubin", "fatbin", "optix-ir", "ltoir")
@@ -20,7 +19,6 @@ _SAYS_WHAT_TO_MAKE = ("dc", "device-c", "dw", "ptx", "cubin", "fatbin", "optix-i
 class CompileList(System):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        need("ninja-build")
         self._folder = run.workspace.build
         self._states = run.workspace.work / "states.json"
 
@@ -45,9 +43,8 @@ class CompileList(System):
         for name in names:
             script = self._command(compiles[name], self._folder / f"{name}.obj")
             (self._folder / f"{name}.sh").write_bytes(os.fsencode(script))
-        rules = "".join(f"build {name}: compile {name}.sh\n" for name in names)
-        (self._folder / "build.ninja").write_text(f"rule compile\n  command = sh $in\n{rules}")
-        command = ["ninja", "-k", "0", "-j", str(self.run.request.jobs), *names]
+        (self._folder / "scripts").write_text("".join(f"{name}.sh\n" for name in names))
+        command = ["xargs", "-a", "scripts", "-n", "1", "-P", str(self.run.request.jobs), "sh"]
         self.run.steps.require("the compilation", command, self._folder)
 
     def build(self) -> None:
