@@ -83,7 +83,8 @@ class Builder:
             cause = "the project"
         else:
             return state if self._system.is_incremental or state["outcome"] else {}
-        say(f"starting from scratch, since {cause} has changed; unchanged files are not compiled")
+        if self._outside:
+            say(f"building from scratch, since {cause} has changed")
         return {}
 
     def _start_from_scratch(self) -> None:

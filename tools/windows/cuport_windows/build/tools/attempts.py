@@ -13,7 +13,7 @@ from ...cl import command
 from ...cl.options import OptionError, Options
 from ...toolchain import dropin, headers
 from ...toolchain.toolchain import Attempt, Toolchain, scratch_folder
-from .. import options
+from .. import kernels, options
 from . import architectures
 
 _OUTPUT = "-o|--output-file"
@@ -96,7 +96,7 @@ class Nvcc(Compile):
         self._linker = linker
         self.only_preprocesses = compilers.nvcc_prints_its_result(words)
         self.reached_host_step = False
-        self.lost_kernels: list[dict[str, str | int]] = []
+        self.lost_kernels: list[kernels.Loss] = []
         named, depfiles = (options.taken_out(words, each)[1][-1:] for each in (_OUTPUT, _DEPFILE))
         makes_object = any(map(_MAKES_AN_OBJECT.fullmatch, words))
         makes_device_code = any(map(_MAKES_DEVICE_CODE.fullmatch, words))
@@ -107,15 +107,25 @@ class Nvcc(Compile):
         if (makes_object or makes_device_code) and is_known:
             self.outputs = [] if any(map(_WRITES_MORE.fullmatch, words)) else named + depfiles
 
+    def _run(self, words: list[str], folders: Sequence[Path], kept: str, is_trial: bool) -> Attempt:
+        if is_trial:
+            words = [*_without_outputs(words), "--fdevice-syntax-only", f"-odir={kept}"]
+            words += ["-c"] * (not any(map(_MAKES_AN_OBJECT.fullmatch, words)))
+        keeps = not (self.only_preprocesses or any(map(_WRITES_MORE.fullmatch, words)))
+        words = words + ["--keep", "--keep-dir", kept] * keeps
+        return compilers.attempt_nvcc(self.toolchain, words, folders, self._linker)
+
     def attempt(self, words: list[str], folders: Sequence[Path], is_trial: bool) -> Attempt:
         with scratch_folder() as kept:
-            if is_trial:
-                words = [*_without_outputs(words), "--fdevice-syntax-only", f"-odir={kept}"]
-            keeps = not (self.only_preprocesses or any(map(_WRITES_MORE.fullmatch, words)))
-            words = words + ["--keep", "--keep-dir", kept] * keeps
-            done = compilers.attempt_nvcc(self.toolchain, words, folders, self._linker)
-            if not is_trial:
-                self.reached_host_step = any(Path(kept).glob("*.fatbin.c"))
+            done = self._run(words, folders, kept, is_trial)
+            if is_trial or self.only_preprocesses:
+                return done
+            self.reached_host_step = any(Path(kept).glob("*.fatbin.c"))
+            if done.status == 0:
+                # nvcc.exe has kept nothing of a compile for the device alone, or with --keep.
+                if any(_MAKES_DEVICE_CODE.fullmatch(w) or _WRITES_MORE.fullmatch(w) for w in words):
+                    self._run(words, folders, kept, is_trial=True)
+                self.lost_kernels = kernels.lost(Path(kept), Path.cwd())
         return done
 
     def accepted(self, words: list[str]) -> list[str]:
@@ -131,7 +141,8 @@ class Nvcc(Compile):
 
 
 def _without_outputs(words: list[str]) -> list[str]:
-    rest, _ = options.taken_out(words, f"{_OUTPUT}|{_DEPFILE}|-MT|-odir|--output-directory")
-    rest = [word for word in rest if not _WRITES_A_DEPFILE.fullmatch(word)]
-    has_mode = any(_MAKES_AN_OBJECT.fullmatch(w) or _MAKES_DEVICE_CODE.fullmatch(w) for w in rest)
-    return rest + ["-c"] * (not has_mode)
+    rest, _ = options.taken_out(
+        words, f"{_OUTPUT}|{_DEPFILE}|-MT|-odir|--output-directory|--?keep-dir"
+    )
+    modes = (_WRITES_A_DEPFILE, _WRITES_MORE, _MAKES_DEVICE_CODE)
+    return [word for word in rest if not any(each.fullmatch(word) for each in modes)]

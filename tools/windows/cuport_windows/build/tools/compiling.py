@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...cl import passes
+from ...messages import say
 from ...toolchain import dropin
 from ...toolchain.toolchain import Attempt, folders_that_add, missing_header
 from .. import borrowed
@@ -62,6 +63,8 @@ class Recorded:
         status = int(facts.pop("status"))
         sys.stdout.buffer.write(os.fsencode(facts.pop("out")))
         sys.stderr.buffer.write(os.fsencode(facts["diagnostics"]))
+        for loss in facts["lost_kernels"]:
+            say(f"{loss['file']}:{loss['line']}: error: {loss['message']}")
         goes_on = status != 0 and self._is_thorough and bool(self._compile.outputs)
         goes_on = goes_on and is_within(self._original, self._job.excluded)
         if status != 0 or not self._compile.only_preprocesses:
@@ -107,7 +110,7 @@ class Recorded:
     def _facts(self) -> dict[str, Any]:
         done = self._attempt(self._compile.words, is_trial=False)
         read = self._read()
-        facts: dict[str, Any] = {}
+        facts: dict[str, Any] = {"lost_kernels": []}
         if isinstance(self._compile, Nvcc):
             facts["reached_host_step"] = self._compile.reached_host_step
             facts["lost_kernels"] = self._compile.lost_kernels
@@ -117,12 +120,17 @@ class Recorded:
             facts["hidden"] = [_text(each.errors) for each in self._later_attempts(done)]
         elif self._is_thorough and self._job.has_debug_configuration:
             facts["with_asserts"] = self._errors_with_asserts(read)
+        has_verdict = succeeded or _HAS_A_VERDICT.search(done.errors) is not None
+        if facts["lost_kernels"]:
+            done, succeeded = done._replace(status=1), False
+            for output in self._compile.outputs:
+                Path(output).unlink(missing_ok=True)
         has_errors = not succeeded or facts.get("with_asserts")
         return {
             **facts, "status": done.status, "succeeded": succeeded, "out": _text(done.out),
             "diagnostics": _text(done.errors), "borrowed": self._borrowed, "read": self._read(),
             "read_by_trials": self._read()[len(read) :],
-            "has_verdict": succeeded or _HAS_A_VERDICT.search(done.errors) is not None,
+            "has_verdict": has_verdict,
             "files": [each.steps for each in self._passes] if has_errors else [],
             "uses_torch": any("/include/c10/" in p for each in self._passes for p in each.paths()),
         }  # fmt: skip
