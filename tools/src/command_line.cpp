@@ -151,6 +151,8 @@ Command CommandLine::add(const std::string& name, const std::string& summary) {
 void CommandLine::add_unparsed(const std::string& name, const std::string& summary,
                                Unparsed action) {
   unparsed_[name] = std::move(action);
+  // One without a summary is for cuport's own scripts, and --help does not list it.
+  if (summary.empty()) return;
   app_->add_subcommand(name, summary)->prefix_command()->callback([name] {
     throw std::invalid_argument("write the options after `" + name + "`, and not before it");
   });

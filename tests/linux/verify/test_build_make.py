@@ -192,6 +192,68 @@ class Make(BuildTest):
         self.assertIn(f"made {self.folder}/a for Linux", self.cuport("build", status=1))
 
 
+class Verdicts(BuildTest):
+    """What `verify` says of a Makefile."""
+
+    def notes(self, *words, **variables):
+        return " ".join(self.verify(*words, **variables)["notes"])
+
+    def test_a_branch_for_windows_is_built_as_it_is_written(self):
+        self.write({"app.cu": "int main() { return WIDTH; }\n"})
+        self.makefile("include flags.mk\napp: app.cu\n> nvcc $(FLAGS) app.cu -o app")
+        flags = "ifdef OS # Windows\nFLAGS = {}\nelse\nFLAGS = -DWIDTH=0 -Xcompiler -Wextra\nendif"
+        self.makefile(flags.format("-DWIDTH=0"), "flags.mk")
+        self.assertIn("branch for Windows was built", self.notes())
+        self.makefile(flags.format("-DWIDTH=0 -Xcompiler -Wshadow"), "flags.mk")
+        self.assertEqual([rule for _, _, rule in self.findings()], ["build-option"])
+        self.assertIn("commands for Linux were built", self.notes("--make-option=OS="))
+
+    def test_a_branch_for_windows_may_use_the_commands_of_cmd(self):
+        self.write({"src/a.c": HELLO})
+        rules = r"""
+            ifeq ($(OS), Windows_NT)
+            $(shell if not exist out\x mkdir out\x)
+            CC := $(if $(shell where cl 2> nul),cl,absent)
+            endif
+            a: src/a.c
+            > $(CC) /nologo src\a.c /Foout\x\a.obj /link /OUT:$@.exe && copy /Y $@.exe out\b.exe
+            > if exist out\b.exe (del /q out\b.exe) && ! test -e out/b.exe && $(LAST)
+            """
+        self.makefile(rules)
+        self.verify("--make-option=LAST=true")
+        report = self.verify("--make-option=LAST=xcopy", status=2)
+        self.assertRegex(report["not_checked"][0]["message"], "xcopy.*--make-option=OS=")
+
+    def test_a_test_for_windows_counts_only_in_a_makefile_that_is_read(self):
+        self.write({"a.c": HELLO})
+        self.makefile("ifeq ($(OS),Windows_NT)\nendif", "vendor/Makefile")
+        self.makefile("a: a.c\n> test -z '$(OS)' && cc -fwrapv a.c -Wl,--wrap,f -o a")
+        notes = self.notes(OS="Windows_NT")
+        self.assertRegex(notes, "commands for Linux.*no equivalent: -Wl,--wrap,f -fwrapv")
+
+    def test_every_source_of_a_line_is_compiled_and_a_stale_architecture_fails(self):
+        wrong = "int n = M_PI;\n"
+        self.write({"a.cpp": wrong, "b.cpp": wrong, "k.cu": "int main() { return WIDTH; }\n"})
+        self.makefile("""
+            SM = 52
+            all: app tool
+            app: k.cu
+            > nvcc -arch sm_$(SM) -DWIDTH=4 -o app k.cu
+            tool:
+            > g++ -o tool a.cpp b.cpp
+            """)
+        found = self.verify(status=1)["findings"]
+        self.assertEqual([each["file"] for each in found], ["Makefile", "a.cpp", "b.cpp"])
+        self.assertIn("52", found[0]["message"])
+
+    def test_the_sources_of_a_line_that_links_are_compiled_once(self):
+        self.write({"a.c": "int f(void);\nint main(void) { return f(); }\n", "f.c": ""})
+        self.makefile("a: a.c f.c\n> cc a.c f.c -o a")
+        self.assertEqual(self.findings(), [("a.c", 1, "undefined-symbol")])
+        self.write({"f.c": "int f(void) { return 0; }\n"})
+        self.assertRegex(self.verify()["log"], r"a\.c: ok \(cached\)")
+
+
 class Limits(BuildTest):
     def write_a_build_that_waits(self):
         """It is half done, and has a daemon, until the file `go` exists."""

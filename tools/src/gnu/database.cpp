@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "check/json.hpp"
+#include "gnu/database_file.hpp"
 #include "gnu/gcc_line.hpp"
 #include "gnu/nvcc_line.hpp"
 #include "os/files.hpp"

@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "check/embedded.hpp"
-#include "check/json.hpp"
 #include "check/limits.hpp"
+#include "gnu/database_file.hpp"
 #include "gnu/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
@@ -156,7 +156,7 @@ CompileFlags::CompileFlags(const Project& project, const CheckOptions& options)
 }
 
 void CompileFlags::read_database(const std::string& path) {
-  for (const DatabaseEntry& entry : parse_compile_commands(path)) {
+  for (const gnu::DatabaseEntry& entry : gnu::parse_compile_commands(path)) {
     const std::string folder = real_path(entry.directory, folder_of(path));
     std::vector<std::string> words;
     std::string refusal;

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from . import options
+from ..toolchain import dropin
 
 HOW_TO_SUPPLY = (
     "Linux's libraries cannot be linked into a Windows program. Get a Windows build, as from "
@@ -25,6 +25,12 @@ _OF_POSIX = re.compile(
 )
 
 
+def _parts_of_the_c_runtime() -> list[str]:
+    """The libraries of Linux's for which Windows has none, and needs none."""
+    table = (dropin.find().data_folder / "gcc-to-msvc.txt").read_text(encoding="utf-8")
+    return table.partition("\n[library]\n")[2].partition("=>")[0].split()
+
+
 def advice_for(output: str, has_dropin: bool) -> list[str]:
     missing = dict.fromkeys(
         (kind, "".join(filter(None, match.groups())))
@@ -33,7 +39,7 @@ def advice_for(output: str, has_dropin: bool) -> list[str]:
     )
     posix = [name for kind, name in missing if kind == "header" and _OF_POSIX.fullmatch(name)]
     libraries = [name for kind, name in missing if kind == "library"]
-    built_in = [n for n in libraries if not options.translated("library", [n.removesuffix(".lib")])]
+    built_in = [n for n in libraries if n.removesuffix(".lib") in _parts_of_the_c_runtime()]
     others = [f"the {kind} {name}" for kind, name in missing if name not in posix + built_in]
     advice = []
     if posix:

@@ -1,6 +1,7 @@
 """A folder that looks, to a build, like an installed CUDA toolkit and Visual Studio's programs.
 
-bin/ has a script for each program, which hands its command line to tools/.
+bin/ has a script for each program, which hands its command line to tools/, or for one of Linux's
+compilers to the command, which translates it.
 """
 
 from __future__ import annotations
@@ -47,6 +48,20 @@ def _write_script(path: Path, text: str) -> None:
     path.chmod(0o755)
 
 
+def _stand_in(tool: str, kit: Path, program: str, settings: Settings) -> str:
+    """The script for one of Linux's programs."""
+    if tool == "strip":
+        return "# A Windows program keeps its symbols in a file of their own."
+    if tool == "ld":
+        message = "Windows has nothing that takes ld's options; link with gcc, g++ or nvcc"
+        return f'echo "cuport: error: {message}" >&2; exit 2'
+    if tool in ("ar", "ranlib", "nm"):
+        command = [f"{settings.llvm_folder}/llvm-{tool}"]
+    else:
+        command = [program, "as-gnu", str(kit), *settings.prefixes, "--", tool]
+    return f'exec {shlex.join(command)} "$@"'
+
+
 def _cmake_list(*values: str | Path) -> str:
     return " ".join(f"[==[{value}]==]" for value in values)
 
@@ -62,14 +77,15 @@ def _remove_old_ones() -> None:
 def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
     toolkit, only_verifies = toolchain.toolkit, not toolchain.choices.is_for_running
     settings = Settings(
-        toolchain.choices, wishes.takes_gccs_options, wishes.with_dropin,
+        toolchain.choices, wishes.with_dropin,
         wishes.architecture, [str(each) for each in wishes.prefixes], str(borrowed.provide()),
         str(toolchain.programs.llvm_folder),
     )  # fmt: skip
-    tools = [*names.MICROSOFTS, *names.NVIDIAS, *(names.GNUS if wishes.takes_gccs_options else ())]
+    tools = [*names.MICROSOFTS, *names.NVIDIAS]
+    linuxs = {**names.GNUS, "nvcc": "nvcc"} if wishes.takes_gccs_options else {}
     scripts = Path(__file__).with_name("scripts")
     inputs = [Path(__file__), *sorted(scripts.iterdir())]
-    described = repr([settings, tools, sys.executable, PROGRAM, toolkit.folder, wishes.program])
+    described = repr([settings, tools, linuxs, sys.executable, PROGRAM, toolkit.folder, wishes.program])
     final = cache.root() / f"kit-{cache.digest(described, *(each.read_bytes() for each in inputs))}"
 
     def make(folder: Path) -> None:
@@ -91,6 +107,8 @@ def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
         for name in tools:
             command = shlex.join([*cuport, names.COMMAND, str(final), name])
             _write_script(folder / "bin" / name, f'exec {command} "$@"')
+        for name, tool in linuxs.items():
+            _write_script(folder / "bin" / name, _stand_in(tool, final, wishes.program, settings))
         run = shlex.join([*cuport, "run", *toolchain.choices.as_words()])
         for each in scripts.iterdir():
             text = each.read_text(encoding="utf-8").replace('"$CUPORT_WINDOWS_RUN"', run)

@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 
 from ..messages import Failure
-from . import junit
+from . import junit, make_branch
 from .file_kinds import is_header, is_makefile
 from .mirror import Changes
-from .steps import StepFailed, need
+from .steps import StepFailed, Steps, need
 from .system import Run, System
 
 _TEST_TARGETS = ("test", "check")
@@ -37,17 +37,30 @@ class Make(System):
         steps, files = run.steps, run.mirror.names()
         _remove_unfinished_targets(steps.workspace.work)
         root = steps.workspace.root
-        makefiles = (root / name for name in files if is_makefile(os.path.basename(name)))
-        wants_bash = any(
-            os.access(each, os.R_OK) and _ASKS_FOR_BASH.search(each.read_bytes())
-            for each in makefiles
-        )
-        self._steps = steps.with_variables(CUPORT_BUILD_SHELL="bash" if wants_bash else "/bin/sh")
+        paths = (root / name for name in files if is_makefile(os.path.basename(name)))
+        self._makefiles = {each: each.read_bytes() for each in paths if os.access(each, os.R_OK)}
+        wants_bash = any(map(_ASKS_FOR_BASH.search, self._makefiles.values()))
+        self._on_linux = steps.with_variables(CUPORT_BUILD_SHELL="bash" if wants_bash else "/bin/sh")
+        self._on_windows = self._on_linux.with_variables(**make_branch.VARIABLES)
         self._folder = steps.workspace.build_file.parent
         self._make = [
             "make", "-f", steps.workspace.build_file.name, "SHELL=cuport-shell",
             "CUPORT_BUILD_TARGET=$@", "--eval=.DELETE_ON_ERROR:", *run.request.options,
         ]  # fmt: skip
+
+    @functools.cached_property
+    def _is_for_windows(self) -> bool:
+        named = [each[3:] for each in self.run.request.options if each.startswith("OS=")]
+        if named:
+            return named[-1] == make_branch.VARIABLES["OS"]
+        folder = self.run.workspace.origin.parent
+        return make_branch.has_one_for_windows(
+            self._makefiles, folder, lambda: self._database_with(self._on_windows)
+        )
+
+    @property
+    def _steps(self) -> Steps:
+        return self._on_windows if self._is_for_windows else self._on_linux
 
     def survives(self, changes: Changes) -> bool:
         """make does not notice an edit of a header that no rule names."""
@@ -61,14 +74,28 @@ class Make(System):
         if target and f"\n.DEFAULT_GOAL := {target}\n" in self._database:
             return
         command = [*self._make, f"-j{request.jobs}", *["-k"] * request.only_verifies]
-        self._steps.require("the build", [*command, *request.targets], self._folder)
+        workspace, remarks = self.run.workspace, self.run.remarks
+        try:
+            self._steps.require("the build", [*command, *request.targets], self._folder)
+        except StepFailed as failure:
+            message = make_branch.what_the_shell_refused(failure.output)
+            if message and self._is_for_windows:
+                gap = {"kind": "cmd-recipe", "file": str(workspace.origin), "message": message}
+                remarks.gaps.append({**gap, "is_failure": True})
+            raise
+        finally:
+            name = workspace.build_file.name
+            remarks.notes += make_branch.notes(name, self._is_for_windows, workspace.work)
 
     @functools.cached_property
     def _database(self) -> str:
+        return self._database_with(self._steps)
+
+    def _database_with(self, steps: Steps) -> str:
         # The goal is one that no Makefile has, so that make only reads.
         goal = ".cuport-reads-the-rules"
         command = [*self._make, "--print-data-base", "--question", f"--eval={goal}:", goal]
-        steps = self._steps.with_variables(LC_ALL="C")
+        steps = steps.with_variables(LC_ALL="C")
         return steps.run(command, self._folder, steps.seconds, is_shown=False).output
 
     @property

@@ -7,6 +7,9 @@ folder='/[^[:space:];&|()`"'\'']*'
 gnu='(x86_64-linux-gnu-)?(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|ar|ranlib|strip|nm|ld)(-[0-9]+)?'
 for word; do
   shift
+  if [ "${OS:-}" = Windows_NT ] && [ "$word" != -c ]; then
+    word=$("$CUPORT_KIT/bin/cuport-from-cmd" "$word")
+  fi
   case $word in
     */bin/*)
       word=$(printf '%s\n' "$word" | sed -E "s#$start($folder)?/bin/+nvcc$end#\\1nvcc\\3#g

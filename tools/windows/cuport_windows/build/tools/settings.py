@@ -13,7 +13,6 @@ _FILE = "settings.json"
 
 class Settings(NamedTuple):
     choices: Choices
-    takes_gccs_options: bool
     with_dropin: bool
     architecture: str
     prefixes: list[str]

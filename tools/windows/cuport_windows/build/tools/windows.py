@@ -162,9 +162,6 @@ class Windows:
             Path(linux_path(read.last("Fp.+").removeprefix("Fp"))).touch()
         return 0
 
-    def output_of_cl(self, words: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
-        return subprocess.run([self.kit / "bin/cl", *words], capture_output=True, check=False)
-
     def _nvcc_words(self, given: Sequence[str]) -> list[str]:
         words, _ = options.taken_out(options.with_options_files_read(given, Path()), _HOST_COMPILER)
         if self._job and _sources_of(words):
@@ -231,7 +228,8 @@ class Windows:
         rest, outputs = options.taken_out(rest, "[-/]fo")
         output = outputs[-1] if outputs else str(Path(source).with_suffix(".res"))
         macros = ["-DRC_INVOKED", *(word for word in rest if word.lower() != "/nologo")]
-        done = self.output_of_cl([*macros, "-E", "-TC", source])
+        preprocess = [str(self.kit / "bin/cl"), *macros, "-E", "-TC", source]
+        done = subprocess.run(preprocess, capture_output=True, check=False)
         sys.stderr.buffer.write(done.stderr)
         if done.returncode != 0:
             return done.returncode

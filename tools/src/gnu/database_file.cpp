@@ -1,4 +1,4 @@
-#include "check/json.hpp"
+#include "gnu/database_file.hpp"
 
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -6,7 +6,7 @@
 #include "os/files.hpp"
 #include "text.hpp"
 
-namespace cuport::detail {
+namespace cuport::detail::gnu {
 
 using Json = nlohmann::json;
 
@@ -25,4 +25,4 @@ std::vector<DatabaseEntry> parse_compile_commands(const std::string& path) {
   }
 }
 
-}  // namespace cuport::detail
+}  // namespace cuport::detail::gnu

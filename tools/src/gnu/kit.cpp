@@ -1,0 +1,96 @@
+#include "gnu/kit.hpp"
+
+#include <fstream>
+#include <stdexcept>
+
+#include "os/child.hpp"
+#include "os/files.hpp"
+#include "os/scratch.hpp"
+#include "terminal.hpp"
+#include "text.hpp"
+
+namespace cuport::detail::gnu {
+namespace {
+
+std::string work_folder() {
+  std::string folder = os::variable("CUPORT_BUILD_WORK");
+  if (!folder.empty()) return folder;
+  throw std::runtime_error(
+      "this compiler works only within `cuport verify`, `build` or `test`, and needs their "
+      "variable CUPORT_BUILD_WORK");
+}
+
+int status_of(const Words& command) {
+  const os::Exit exit = os::Supervisor().run(command);
+  return exit.signal != 0 ? 1 : exit.status;
+}
+
+void write_to(const std::string& path, std::string_view bytes, std::ios::openmode mode) {
+  std::ofstream file(os::to_path(path), std::ios::binary | mode);
+  if (!(file << bytes << std::flush)) throw std::runtime_error("cannot write " + path);
+}
+
+}  // namespace
+
+int Kit::run(const char* tool, const Words& arguments) const {
+  Words command = {text("{}/bin/{}", folder, tool)};
+  append(command, arguments);
+  return status_of(command);
+}
+
+Kit::Captured Kit::capture(const char* tool, const Words& arguments) const {
+  const os::Scratch scratch;
+  const std::string output = scratch.write("output", "");
+  const std::string errors = scratch.write("errors", "");
+  Words command = {"/bin/sh", "-c", R"(exec >"$1" 2>"$2" && shift 2 && exec "$@")", "sh"};
+  append(command, {output, errors, text("{}/bin/{}", folder, tool)});
+  append(command, arguments);
+  const int status = status_of(command);
+  return {status, read_file(output), read_file(errors)};
+}
+
+std::string temporary_folder(const std::string& output, const Words& inputs) {
+  const std::string command = text("{}\n{}\n{}", real_path("."), output, join(inputs, "\n"));
+  std::string folder = text("{}/objects/{:016x}", work_folder(), std::hash<std::string>()(command));
+  std::filesystem::create_directories(os::to_path(folder));
+  return folder;
+}
+
+std::string temporary_object(const std::string& folder, std::size_t index,
+                             const std::string& source) {
+  return text("{}/{}-{}.obj", folder, index, stem_of(source));
+}
+
+bool make_object(const std::string& object, const std::string& source,
+                 const std::function<bool(const std::string&)>& compile) {
+  if (!extension_of(object).empty()) return compile(object);
+  const std::string written = temporary_object(temporary_folder(object, {source}), 0, source);
+  if (!compile(written)) return false;
+  write_file(object, read_file(written));
+  return true;
+}
+
+void note_translation(const Words& lost) {
+  write_to(work_folder() + "/translated", join(lost, "\n") + (lost.empty() ? "" : "\n"),
+           std::ios::app);
+  if (lost.empty()) return;
+  standard_error().write(
+      text("cuport: warning: MSVC has no equivalent for {}; it is left out\n", join(lost, " ")));
+}
+
+std::string stem_of(const std::string& path) { return os::to_text(os::to_path(path).stem()); }
+
+std::string with_extension(const std::string& path, const char* extension) {
+  return os::to_text(os::to_path(path).replace_extension(extension));
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  write_to(path, bytes, std::ios::trunc);
+}
+
+void remove_file(const std::string& path) {
+  if (is_folder(path)) throw std::runtime_error(text("cannot write {}: it is a folder", path));
+  std::filesystem::remove(os::to_path(path));
+}
+
+}  // namespace cuport::detail::gnu

@@ -1,0 +1,54 @@
+// The Windows tools of a build, as the stand-ins for Linux's compilers run them.
+#ifndef CUPORT_TOOLS_GNU_KIT_HPP
+#define CUPORT_TOOLS_GNU_KIT_HPP
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "gnu/words.hpp"
+
+namespace cuport::detail::gnu {
+
+struct Kit {
+  /// Its bin/ has cl, link, nvcc.exe, ar and nm, which read and write Windows's files.
+  std::string folder;
+  /// Folders with the Windows builds of dependencies.
+  Words prefixes;
+
+  /// Returns the tool's exit status.
+  int run(const char* tool, const Words& arguments) const;
+
+  struct Captured {
+    int status = 0;
+    std::string output;
+    std::string errors;
+  };
+  Captured capture(const char* tool, const Words& arguments) const;
+};
+
+/// A folder for the temporary files of the command that makes `output` from `inputs`. It is the
+/// same on each run, since a compile is cached by its command line, and it stays, since the report
+/// reads the objects.
+std::string temporary_folder(const std::string& output, const Words& inputs);
+/// Where the source at `index` of a command that also links is compiled to.
+std::string temporary_object(const std::string& folder, std::size_t index,
+                             const std::string& source);
+/// Calls `compile` with the name to write, and returns whether it succeeded. That is `object`,
+/// unless it has no extension, as /dev/null has none: cl would add one.
+bool make_object(const std::string& object, const std::string& source,
+                 const std::function<bool(const std::string&)>& compile);
+
+/// Records for the report that options were translated, and warns of those that were `lost`.
+void note_translation(const Words& lost);
+
+/// The name without its folder and its extension.
+std::string stem_of(const std::string& path);
+std::string with_extension(const std::string& path, const char* extension);
+/// Writes in place, so that `path` may be a device or a link.
+void write_file(const std::string& path, std::string_view bytes);
+void remove_file(const std::string& path);
+
+}  // namespace cuport::detail::gnu
+
+#endif
