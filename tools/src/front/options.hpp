@@ -26,6 +26,7 @@ struct SharedOptions {
   bool with_dropin = false;
   bool no_settings = false;
   bool write_baseline = false;
+  bool list_rules = false;
 };
 
 struct CheckOptions : SharedOptions {
@@ -34,7 +35,6 @@ struct CheckOptions : SharedOptions {
   bool fix = false;
   bool diff = false;
   bool no_toolkit = false;
-  bool list_rules = false;
 };
 
 }  // namespace cuport::detail

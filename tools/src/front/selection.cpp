@@ -70,7 +70,7 @@ bool is_foreign_folder(const std::string& folder) {
          (name == "dropin" && is_file(folder + "/bits/std_abs.h"));
 }
 
-Selection::Selection(const SharedOptions& options) : options_(options) {
+Selection::Selection(const SharedOptions& options, By by) : options_(options), by_(by) {
   for (const std::string& path : options.paths) {
     const std::string real = real_path(path);
     if (!is_file(real) && !is_folder(real))
@@ -93,7 +93,8 @@ Selection::Selection(const SharedOptions& options) : options_(options) {
 }
 
 void Selection::visit_folder(const std::string& folder, const std::string& reason_to_skip) {
-  for (const FolderEntry& entry : list_folder(folder)) {
+  for (const FolderEntry& entry :
+       by_ == By::names ? readable_entries(folder) : list_folder(folder)) {
     const std::string& path = entry.path;
     std::string reason =
         reason_to_skip.empty() && ignored_by_git_.count(path) != 0 ? "ignored" : reason_to_skip;
@@ -117,6 +118,10 @@ void Selection::visit_file(const std::string& path, std::string reason_to_skip) 
   if (!is_file(path)) return;
   all.push_back(path);
   if (named_files_.count(path) != 0 || is_excluded(path)) return;
+  if (by_ == By::names) {
+    if (reason_to_skip.empty()) chosen.insert(path);
+    return;
+  }
   const bool is_aside = kind_of(path) >= FileKind::make ||
                         (kind_of(path) == FileKind::python && !starts_with(name_of(path), "setup"));
   if (is_aside && (!reason_to_skip.empty() || !is_worth_reading(path))) return;

@@ -3,6 +3,7 @@
 #define CUPORT_TOOLS_FRONT_SELECTION_HPP
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -16,8 +17,12 @@ namespace cuport::detail {
 
 class Selection {
  public:
+  /// A build decides for itself which files to read, so `names` reads none, and passes over a
+  /// folder that cannot be listed. It leaves generated files among the chosen.
+  enum class By : std::uint8_t { contents, names };
+
   /// Throws if a path is missing.
-  explicit Selection(const SharedOptions& options);
+  explicit Selection(const SharedOptions& options, By by = By::contents);
 
   std::set<std::string> chosen;
   /// Every file in the named folders, chosen or not.
@@ -44,6 +49,7 @@ class Selection {
   std::string named_folder_of(const std::string& path) const;
 
   const SharedOptions& options_;
+  By by_;
   std::set<std::string> named_files_;
   std::vector<std::string> named_folders_;
   std::set<std::string> ignored_by_git_;

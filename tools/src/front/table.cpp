@@ -23,7 +23,6 @@ std::vector<Option> of_check() {
     {&Options::parse_seconds, "check", "",
      {"--parse-seconds", "N",
       "Refuse a file that takes clang more CPU time (default: by its size and its libraries)"}},
-    {&Options::list_rules, "check", "", {"--list-rules", "", "Print the rules and exit"}},
     {&Options::explained_rule, "check", "",
      {"--explain", "RULE", "Print why a rule exists, with an example, and exit"}},
   };
@@ -50,6 +49,7 @@ std::vector<Option> shared() {
     {&Options::no_settings, kAll, "", {"--no-settings", "", "Read no settings"}},
     {&Options::disabled_rules, kAll, "disable",
      {"--disable", "RULE,...", "Neither report nor fix these rules"}, Meaning::rule},
+    {&Options::list_rules, kAll, "", {"--list-rules", "", "Print the rules and exit"}},
     {&Options::excluded, kAll, "exclude",
      {"--exclude", "PATTERN", "Do not examine the files or folders that match; * and ? are wildcards"},
      Meaning::pattern},
@@ -163,7 +163,7 @@ Words items_of(const Option& option, const Words& values) {
 
 std::string fault_in(const Option& option, const std::string& item) {
   if (option.meaning == Meaning::rule && !is_rule(item))
-    return text("there is no rule `{}`; see `cuport check --list-rules`", item);
+    return text("there is no rule `{}`; see --list-rules, of `check` and of `verify`", item);
   if (option.meaning == Meaning::architecture && !is_architecture(item))
     return text("`{}` is neither `native` nor a value such as sm_90", item);
   if (option.meaning == Meaning::assignment && (starts_with(item, "=") || !contains(item, "=")))

@@ -74,6 +74,14 @@ std::vector<FolderEntry> list_folder(const std::string& folder) {
   return entries;
 }
 
+std::vector<FolderEntry> readable_entries(const std::string& folder) {
+  try {
+    return list_folder(folder);
+  } catch (const std::system_error&) {
+    return {};
+  }
+}
+
 std::vector<std::string> files_below(const std::string& folder,
                                      const std::function<bool(const std::string&)>& skip) {
   std::vector<std::string> files;

@@ -37,6 +37,8 @@ struct FolderEntry {
 };
 /// Sorted by path. Throws std::system_error if the folder cannot be read.
 std::vector<FolderEntry> list_folder(const std::string& folder);
+/// The same, but a folder that cannot be read is empty.
+std::vector<FolderEntry> readable_entries(const std::string& folder);
 /// The files below `folder`, sorted, without following links or entering folders that `skip` names.
 std::vector<std::string> files_below(const std::string& folder,
                                      const std::function<bool(const std::string&)>& skip);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "check/build/python_script.hpp"
+#include "check/build/python_calls.hpp"
 #include "front/selection.hpp"
 #include "os/files.hpp"
 #include "projects/reading.hpp"
@@ -15,11 +15,11 @@ namespace {
 // A helper module may have a helper, and a Makefile may include one that includes another.
 constexpr int kDeepestHelper = 3;
 constexpr std::string_view kSignsOfExtensions =
-    "ext_modules cffi_modules has_ext_modules cpp_extension skbuild new_compiler build_clib "
+    "ext_modules cffi_modules has_ext_modules skbuild new_compiler build_clib "
     "Extension CppExtension CUDAExtension Pybind11Extension cythonize";
-constexpr std::string_view kCompilers = "cc c++ gcc g++ clang clang++ nvcc mpicc mpicxx mpic++";
+constexpr std::string_view kCompilers = "cl cc c++ gcc g++ clang clang++ nvcc mpicc mpicxx mpic++";
 constexpr std::string_view kCompilersVariables =
-    "CC CXX NVCC CFLAGS CXXFLAGS CPPFLAGS NVCCFLAGS LDFLAGS LDLIBS COMPILE.c COMPILE.cc LINK.cc";
+    "CC CXX NVCC CFLAGS CXXFLAGS CPPFLAGS NVCCFLAGS LDLIBS COMPILE.c COMPILE.cc LINK.cc";
 constexpr std::string_view kModulesWithLoad = "cpp_extension cuport cuport_dropin";
 
 bool is_import(const Tokens& code, TokenRange statement) {
@@ -49,6 +49,8 @@ bool makes_extensions(const std::string& script, const std::string& top, int dep
   for (int i = 0; i < code.size(); ++i) {
     const bool is_key = code[i].in("'ext_modules' \"ext_modules\"");
     const bool is_empty_list = code[i + 1] == "=" && code[i + 2] == "[" && code[i + 3] == "]";
+    // A module of the package that imports cpp_extension may only call load().
+    if (depth == 0 && code[i] == "cpp_extension") return true;
     if (is_key || (code[i].in(kSignsOfExtensions) && !is_empty_list)) return true;
   }
   const build::PythonScript parsed(*file);
@@ -71,7 +73,9 @@ std::string python_build_in(const std::string& folder) {
     for (int i = 0; i < code.size(); ++i) {
       const bool is_backend =
           code[i] == "backend" && contains(code[i + 2].text, "scikit_build_core");
-      if (is_backend || (code[i] == "ext" && code[i + 2] == "modules")) return pyproject;
+      const bool is_its_table = code[i] == "tool" && code[i + 2] == "scikit";
+      if (is_backend || is_its_table || (code[i] == "ext" && code[i + 2] == "modules"))
+        return pyproject;
       if (code[i] == "build_ext" && code[i + 1] == "=" && !is_file(folder + "/setup.py"))
         return pyproject;
     }
@@ -79,6 +83,13 @@ std::string python_build_in(const std::string& folder) {
   std::set<std::string> seen;
   const std::string script = folder + "/setup.py";
   return makes_extensions(script, folder, 0, seen) ? script : "";
+}
+
+/// Some projects keep several, under names such as setup_cuda.py.
+bool is_setup_script(const std::string& path) {
+  const auto file =
+      kind_of(path) == FileKind::python ? lexed(path, "setuptools distutils") : nullptr;
+  return file && !build::calls_of(build::PythonScript(*file), "setup").empty();
 }
 
 bool is_top_of_cmake_project(const std::string& lists) {
@@ -93,6 +104,17 @@ bool is_top_of_cmake_project(const std::string& lists) {
 bool is_compiler(const std::string& word) {
   const std::string name = name_of(word);
   return is_one_of(name.substr(0, name.find_last_not_of("-0123456789") + 1), kCompilers);
+}
+
+/// A recipe may also name a compiler in order to install it, or in a message.
+bool is_followed_by_work(const Tokens& code, const Token& compiler) {
+  constexpr int kFarthest = 100;
+  const int first = code.index_at(compiler.begin);
+  for (int i = first + 1; i < first + kFarthest && code[i].parent == compiler.parent; ++i) {
+    const std::string word(code[i].text);
+    if (starts_with(word, "-o") || is_one_of(word, "-c /c $< $^") || is_source(word)) return true;
+  }
+  return false;
 }
 
 /// Whether make's built-in rules would compile a source to get this target.
@@ -113,7 +135,8 @@ bool compiles(const std::string& makefile, int depth, std::set<std::string>& see
     const bool is_recipe = file->text[file->line_start(first.begin)] == '\t';
     for (const std::string& word : split(token.text, "$(){}:?=@;,\"'")) {
       const std::string variable = word.substr(0, word.find('+'));
-      if (is_compiler(word) || is_one_of(variable, kCompilersVariables)) return true;
+      if (is_one_of(variable, kCompilersVariables)) return true;
+      if (is_compiler(word) && (!is_recipe || is_followed_by_work(file->code, token))) return true;
       if (!is_recipe && (ends_with(word, ".o") || has_a_source(folder + "/" + word))) return true;
       runs_make = runs_make || (is_recipe && is_one_of(word, "MAKE make"));
       const std::string named = folder + "/" + word;
@@ -153,6 +176,7 @@ std::optional<BuildFile> as_build_file(const std::string& path) {
   if (name == "CMakeLists.txt") return BuildFile{System::cmake, path};
   if (name == kDatabaseName) return BuildFile{System::list, path};
   if (is_makefile(path)) return BuildFile{System::make, path};
+  if (is_setup_script(path)) return BuildFile{System::python, path};
   if (calls_load(path)) return BuildFile{System::python, path, true};
   return std::nullopt;
 }

@@ -76,7 +76,7 @@ class Chooser {
         cover(*below, folder_of(below->path), {file});
       } else if (is_source(file)) {
         uncovered_.insert(file);
-      } else if (reads_build_files() && !selection_.is_excluded(file) && calls_load(file)) {
+      } else if (reads_build_files() && selection_.chosen.count(file) != 0 && calls_load(file)) {
         scripts_.insert(file);
       }
     }
@@ -119,12 +119,8 @@ class Chooser {
   std::optional<BuildFile> build_file_in(const std::string& folder) {
     if (!reads_build_files()) return std::nullopt;
     const auto [entry, is_new] = build_files_.try_emplace(folder);
-    std::vector<BuildFile>& found = entry->second;
-    if (is_new) {
-      for (const BuildFile& each : build_files_in(folder)) {
-        if (!selection_.is_excluded(each.path)) found.push_back(each);
-      }
-    }
+    if (is_new) entry->second = build_files_in(folder);
+    const std::vector<BuildFile>& found = entry->second;
     return found.empty() ? std::nullopt : std::optional(found.front());
   }
 
@@ -140,7 +136,8 @@ class Chooser {
   std::optional<BuildFile> topmost(const std::string& folder, const std::string& top) {
     if (folder == top) return std::nullopt;
     const std::optional<BuildFile> above = topmost(folder_of(folder), top);
-    return above ? above : build_file_in(folder);
+    // Only a pattern for all that the folder holds excludes its build.
+    return above || selection_.is_excluded(folder + "/*") ? above : build_file_in(folder);
   }
 
   Project& project_of(const BuildFile& build_file) {

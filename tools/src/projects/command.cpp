@@ -15,11 +15,18 @@
 #include "projects/request.hpp"
 #include "projects/root.hpp"
 #include "projects/single.hpp"
+#include "report/formats.hpp"
 #include "text.hpp"
 #include "windows/program.hpp"
 
 namespace cuport::detail::projects {
 namespace {
+
+std::vector<report::Rule> all_build_rules() {
+  std::vector<report::Rule> rules = judging::rules();
+  rules.insert(rules.end(), file_name_rules().begin(), file_name_rules().end());
+  return rules;
+}
 
 void find_root(Project& project, const front::Options& options) {
   if (project.build_file.system == System::list) return;
@@ -42,7 +49,8 @@ void move_if(Paths& from, Paths& to, const Predicate& moves) {
 /// Only a run shows which sources a build has: it may reach outside its folder, and may lack a
 /// source that the user named, which is then compiled by itself.
 void settle_sources(Project& project, const Reached& reached, const Selection& selection,
-                    Paths& loose) {
+                    Choice& choice) {
+  Paths& loose = choice.loose;
   const bool stopped_early = reached.has_failed && reached.sources.empty();
   move_if(loose, project.sources, [&](const std::string& source) {
     if (reached.sources.count(source) != 0) return true;
@@ -51,9 +59,15 @@ void settle_sources(Project& project, const Reached& reached, const Selection& s
            (stopped_early && is_within(source, folder_of(project.build_file.path)));
   });
   if (stopped_early) return;
-  move_if(project.sources, loose, [&](const std::string& source) {
-    return selection.is_named(source) && reached.sources.count(source) == 0;
+  Paths lacked;
+  move_if(project.sources, lacked, [&](const std::string& source) {
+    return selection.is_named(source) && reached.sources.count(source) == 0 &&
+           !selection.is_excluded(source);
   });
+  if (lacked.empty()) return;
+  loose.insert(loose.end(), lacked.begin(), lacked.end());
+  choice.notes.push_back(text("{} does not compile {}, so none of its flags were used there.",
+                              display_path(project.build_file.path), first_few(lacked)));
 }
 
 /// Runs the projects, and then the loose sources. Returns those that were run.
@@ -64,7 +78,7 @@ std::vector<Project> run_all(Choice& choice, Engine& engine, const Selection& se
   for (Project& project : choice.projects) {
     const bool is_empty = project.build_file.system == System::list && project.compiles.empty();
     const Reached reached = is_empty ? Reached() : engine.run(project);
-    if (only_verifies) settle_sources(project, reached, selection, choice.loose);
+    if (only_verifies) settle_sources(project, reached, selection, choice);
     has_other_sources = has_other_sources || !project.sources.empty();
     // A build has nothing to answer for if it lacks every source that it was run for.
     const bool is_idle = !project.chosen.empty() && project.sources.empty() &&
@@ -97,24 +111,43 @@ std::string note_on_scripts(const std::set<std::string>& scripts) {
 
 /// The files and folders that the verdict speaks for.
 Paths examined_paths(const std::vector<Project>& projects, const front::Options& options) {
-  std::set<std::string> paths;
-  for (const std::string& path : options.verb == front::Verb::verify ? options.paths : Paths())
-    paths.insert(real_path(path));
-  for (const Project& project : projects) {
-    if (project.build_file.system != System::list && project.chosen.empty())
-      paths.insert(project.folder);
+  Paths paths;
+  if (options.verb == front::Verb::verify) {
+    for (const std::string& path : options.paths) paths.push_back(real_path(path));
   }
-  return {paths.begin(), paths.end()};
+  for (const Project& project : projects) {
+    const BuildFile& build_file = project.build_file;
+    const bool owns_its_folder =
+        build_file.system != System::list && (!build_file.is_script || is_folder(build_file.path));
+    if (owns_its_folder && project.chosen.empty()) paths.push_back(project.folder);
+  }
+  put_in_order(paths);
+  const Paths folders = paths;
+  for (const Project& project : projects) {
+    for (const std::string& file : project.used) {
+      if (!is_within_any(file, folders)) paths.push_back(file);
+    }
+  }
+  put_in_order(paths);
+  return paths;
+}
+
+int list_rules() {
+  const Stream out = standard_output();
+  for (const report::Rule& rule : all_build_rules())
+    out.write(report::line_in_a_list(rule.name, rule.summary, out));
+  return kExitClean;
 }
 
 int run(const front::Options& given) {
+  if (given.list_rules) return list_rules();
   windows::require_linux();
   const front::Options options = front::completed(given);
   for (const std::string& path : options.paths) {
     if (!is_file(path) && !is_folder(path)) throw std::invalid_argument(path + " does not exist");
   }
   front::Baseline baseline(options, front::Finder::build);
-  const Selection selection(options);
+  const Selection selection(options, Selection::By::names);
   const bool only_verifies = options.verb == front::Verb::verify;
   Choice choice = only_verifies ? choose(given, options, selection) : choose_one(given, options);
   check_options(given, options, choice.projects);
@@ -132,7 +165,7 @@ int run(const front::Options& given) {
   if (!choice.covered_scripts.empty())
     choice.notes.push_back(note_on_scripts(choice.covered_scripts));
   report.notes.insert(report.notes.begin(), choice.notes.begin(), choice.notes.end());
-  report.rules.insert(report.rules.end(), file_name_rules().begin(), file_name_rules().end());
+  report.rules = all_build_rules();
   const Paths examined = examined_paths(projects, options);
   Paths roots = {choice.folder};
   for (const Project& project : projects) roots.push_back(project.root);
@@ -145,9 +178,8 @@ int run(const front::Options& given) {
 }  // namespace
 
 void add_command(CommandLine& command_line, front::Verb verb, const front::Help& help) {
-  for (const auto* rules : {&judging::rules(), &file_name_rules()}) {
-    for (const report::Rule& rule : *rules) front::add_rule_name(front::Finder::build, rule.name);
-  }
+  for (const report::Rule& rule : all_build_rules())
+    front::add_rule_name(front::Finder::build, rule.name);
   front::add_command(command_line, verb, help, [](const front::Options& given) {
     try {
       return run(given);

@@ -47,8 +47,10 @@ std::string first_line(const judging::Verdict& verdict, std::size_t silenced, st
 
 /// Standard output holds nothing but the report, unless that is for a person.
 void print_output_folders(const judging::Verdict& verdict, const std::string& format) {
-  for (const std::string& folder : verdict.output_folders)
+  for (const std::string& folder : verdict.output_folders) {
+    standard_error().write("The Windows build is in this folder:\n");
     (format == "text" ? standard_output() : standard_error()).write(folder + "\n");
+  }
 }
 
 }  // namespace

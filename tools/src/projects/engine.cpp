@@ -49,7 +49,11 @@ Reached Engine::run(Project& project) {
   if (exit.signal != 0 || exit.status != kExitClean || !is_file(result))
     throw std::runtime_error("the Windows build " + describe_death(exit));
   project.result = result;
-  return reached_in(result);
+  Reached reached = reached_in(result);
+  for (const std::string& file : reached.read) {
+    if (is_within(file, project.root) && is_file(file)) project.used.push_back(file);
+  }
+  return reached;
 }
 
 judging::Verdict Engine::judge(const std::vector<Project>& projects) const {

@@ -22,7 +22,7 @@ struct EngineRefused : std::exception {};
 struct Reached {
   /// The sources that the build came to, whether or not they compiled.
   std::set<std::string> sources;
-  /// The files that those read.
+  /// The files that their compiles read.
   std::set<std::string> read;
   bool has_failed = false;
 };

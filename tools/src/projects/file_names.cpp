@@ -6,9 +6,10 @@
 #include <set>
 #include <system_error>
 
+#include "front/file_kind.hpp"
 #include "front/git.hpp"
+#include "os/files.hpp"
 #include "os/path.hpp"
-#include "projects/reading.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::projects {
@@ -92,7 +93,7 @@ class Names {
  private:
   void add_folder(const std::string& folder, const std::string& top,
                   const std::set<std::string>& ignored) {
-    for (const FolderEntry& entry : entries_of(folder)) {
+    for (const FolderEntry& entry : readable_entries(folder)) {
       if (ignored.count(entry.path) != 0 || (entry.is_folder && is_foreign_folder(entry.path)))
         continue;
       add_entry(entry.path, top, false);

@@ -21,7 +21,7 @@ inline const char* word_for(System system) {
 
 struct BuildFile {
   System system = System::list;
-  /// Empty for loose sources.
+  /// Empty for loose sources. For `test`, it may be the folder of some scripts and their tests.
   std::string path;
   /// It is a Python script that builds by calling PyTorch's `load`.
   bool is_script = false;
@@ -39,8 +39,10 @@ struct Project {
   Paths sources;
   /// Only a list has any.
   std::vector<gnu::Compile> compiles;
-  /// The engine's result, once it has run.
+  /// Once the engine has run, these are its result, and the files in `root` that it compiled or
+  /// read.
   std::string result;
+  Paths used;
 };
 
 }  // namespace cuport::detail::projects

@@ -35,14 +35,6 @@ bool is_makefile(const std::string& path) {
          is_one_of(extension_of(path), ".mak .make");
 }
 
-std::vector<FolderEntry> entries_of(const std::string& folder) {
-  try {
-    return list_folder(folder);
-  } catch (const std::system_error&) {
-    return {};
-  }
-}
-
 std::string text_of(const std::string& path) {
   const auto file = opened(path);
   return file ? file->text.substr(file->mark_size()) : "";

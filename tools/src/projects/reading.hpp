@@ -17,9 +17,6 @@ bool is_source(const std::string& path);
 /// Also true of `Makefile.cuda`, `rules.mak` and `make.inc`.
 bool is_makefile(const std::string& path);
 
-/// What the folder holds. One that cannot be read holds nothing that a build could use.
-std::vector<FolderEntry> entries_of(const std::string& folder);
-
 /// Empty if the file cannot be read. UTF-16 has a byte for each character.
 std::string text_of(const std::string& path);
 /// What the source's #include lines name, in any branch.

@@ -8,7 +8,6 @@
 #include "front/patterns.hpp"
 #include "os/child.hpp"
 #include "os/files.hpp"
-#include "projects/reading.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::projects {
@@ -69,7 +68,7 @@ Paths absolute(Paths paths) {
 /// Adds the topmost files and folders below `folder` that match.
 void add_matching(const std::string& folder, const std::function<bool(const std::string&)>& matches,
                   Paths& found) {
-  for (const FolderEntry& entry : entries_of(folder)) {
+  for (const FolderEntry& entry : readable_entries(folder)) {
     if (name_of(entry.path) == ".git") continue;
     if (matches(entry.path)) {
       found.push_back(entry.path);

@@ -32,7 +32,7 @@ std::vector<Project> doubtful_project_in(const std::string& path) {
 /// The choice without what cannot be built, and with the scripts as one project if they have tests.
 Choice buildable(const front::Options& given, front::Options options, bool& has_scripts) {
   options.compile_commands.clear();
-  const Selection selection(options);
+  const Selection selection(options, Selection::By::names);
   Choice choice = choose(given, options, selection);
   std::vector<Project> builds;
   std::vector<Project> scripts;
@@ -41,11 +41,14 @@ Choice buildable(const front::Options& given, front::Options options, bool& has_
       (project.build_file.is_script ? scripts : builds).push_back(project);
   }
   has_scripts = !scripts.empty();
-  const auto& files = selection.all;
-  const bool has_tests = std::any_of(files.begin(), files.end(), is_pytest_module) ||
-                         (has_scripts && selection.is_named(scripts[0].build_file.path));
-  if (builds.empty() && has_scripts && has_tests && options.verb == front::Verb::test)
-    builds = {scripts[0]};
+  if (builds.empty() && has_scripts && options.verb == front::Verb::test) {
+    Project project = scripts[0];
+    const bool is_named = selection.is_named(project.build_file.path);
+    // The folder's tests decide which of its scripts are built.
+    if (!is_named) project.build_file.path = project.folder;
+    if (is_named || std::any_of(selection.all.begin(), selection.all.end(), is_pytest_module))
+      builds = {project};
+  }
   if (builds.empty() && !has_scripts) builds = doubtful_project_in(options.paths[0]);
   choice.projects = builds;
   choice.loose.clear();

@@ -18,6 +18,9 @@ std::string as_json(const Report& report);
 /// SARIF 2.1.0.
 std::string as_sarif(const Report& report);
 
+/// What --list-rules prints for a rule.
+std::string line_in_a_list(std::string_view rule, std::string_view summary, const Stream& colours);
+
 const char* name_of(Severity severity);
 /// Whether the drop-in cures it, and if not what does.
 std::string describe_cure(const Finding& finding);

@@ -1,4 +1,4 @@
-// What `check` and `verify` found, as plain data, and how it is printed.
+// What a command found, as plain data, and how it is printed.
 #ifndef CUPORT_TOOLS_REPORT_REPORT_HPP
 #define CUPORT_TOOLS_REPORT_REPORT_HPP
 
@@ -73,10 +73,6 @@ struct Report {
   std::vector<std::string> summary;
   std::vector<Field> fields;
 };
-
-/// Reads what the JSON format writes. It keeps unknown members as fields, and takes each source
-/// line from the finding's file. Throws if `json` is not such a report.
-Report from_json(std::string_view json);
 
 /// The choices for --format.
 std::vector<std::string> format_names();

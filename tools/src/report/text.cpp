@@ -98,12 +98,17 @@ std::string as_text(const Report& report, const Stream& colours) {
       if (group.size() > 1)
         lines += text("  The same, in {}:\n", counted(group.size() - 1, "more place"));
       for (auto repeat = group.begin() + 1; repeat != group.end(); ++repeat) {
-        lines += text("    {} {}\n", colours.paint(Style::bold, place_of(**repeat)),
-                      excerpt_of(**repeat).words);
+        const std::string words = excerpt_of(**repeat).words;
+        lines += text("    {}{}{}\n", colours.paint(Style::bold, place_of(**repeat)),
+                      words.empty() ? "" : " ", words);
       }
     }
   }
   return lines;
+}
+
+std::string line_in_a_list(std::string_view rule, std::string_view summary, const Stream& colours) {
+  return text("{} {}\n", colours.paint(Style::bold, text("{:22}", rule)), summary);
 }
 
 std::string summary_as_text(const Report& report, const Stream& colours) {

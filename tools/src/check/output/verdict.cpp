@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/files.hpp"
+#include "report/formats.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
@@ -85,7 +86,7 @@ std::string totals(const Report& analysis, const report::Report& shown, std::siz
 std::string list_of_rules(const Stream& colours) {
   std::string lines;
   for (const Rule& rule : all_rules()) {
-    lines += text("{} {}\n", colours.paint(Style::bold, text("{:22}", rule.name)), rule.summary);
+    lines += report::line_in_a_list(rule.name, rule.summary, colours);
   }
   return lines;
 }
