@@ -1,8 +1,8 @@
 #include "projects/engine.hpp"
 
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "judge/result.hpp"
 #include "os/files.hpp"
 #include "projects/request.hpp"
 #include "text.hpp"
@@ -22,17 +22,12 @@ std::string describe_death(const os::Exit& exit) {
 }
 
 Reached reached_in(const std::string& result) {
+  const judging::Result recorded = judging::read_result(result);
   Reached reached;
-  try {
-    const auto document = nlohmann::json::parse(read_file(result));
-    reached.has_failed = document.at("status") != "built";
-    for (const auto& compile : document.at("compiles")) {
-      reached.sources.insert(real_path(compile.at("source"), compile.at("folder")));
-      for (const auto& file : compile.at("read")) reached.read.insert(file.get<std::string>());
-    }
-  } catch (const nlohmann::json::exception& error) {
-    throw std::runtime_error(
-        text("the Windows build left a result that cannot be read: {}", error.what()));
+  reached.has_failed = recorded.status != "built";
+  for (const judging::Compile& compile : recorded.compiles) {
+    if (compile.is_projects) reached.sources.insert(real_path(compile.source));
+    reached.read.insert(compile.read.begin(), compile.read.end());
   }
   return reached;
 }
