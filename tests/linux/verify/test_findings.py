@@ -39,6 +39,57 @@ class Findings(ProjectTest):
         self.write({"a.cpp": "#define cudaSuccess 1\n\n#include <cuda_runtime_api.h>\nint n;\n"})
         self.assertEqual(self.findings(), [("a.cpp", 3, "compile-error")])
 
+    def test_an_error_in_a_third_partys_header_asks_for_a_patch_of_that_library(self):
+        self.write({"theirs/table.h": VLA, "ours/a.cpp": "\n#include <table.h>\n"})
+        library = self.folder / "theirs"
+        self.folder /= "ours"
+        report = self.verify(f"-I{library}", status=1)
+        (finding,) = report["findings"]
+        self.assertEqual((finding["file"], finding["line"]), ("a.cpp", 2))
+        self.assertIn("patch that library", finding["advice"])
+        self.assertNotIn("--fix", report["log"])
+
+    def test_a_macro_that_breaks_a_header_of_the_sdk_is_at_its_definition(self):
+        self.write({
+            "names.h": "#define HARMLESS 1\n#define CC_STDCALL 2\n",
+            "a.cpp": '#include "names.h"\n#include <windows.h>\n',
+            "b.cpp": "#include <windows.h>\n#define CC_STDCALL 2\n",
+        })  # fmt: skip
+        self.assertEqual(self.findings(), [("names.h", 2, "compile-error")])
+
+    def test_a_cure_is_advised_only_where_it_helps(self):
+        self.write({
+            "pi.cpp": "#include <cmath>\ndouble d = M_PI;\n", "vla.cpp": VLA,
+            "typo.cpp": "int n = m;\n",
+        })  # fmt: skip
+        for source, cure, advice in (
+            ("pi.cpp", "dropin", " Try --dropin."),
+            ("vla.cpp", None, " Try `cuport check --fix`."),
+            ("typo.cpp", None, ""),
+        ):
+            with self.subTest(source):
+                report = self.verify(source, status=1)
+                self.assertEqual([each.get("cure") for each in report["findings"]], [cure])
+                self.assertIn(f"more errors may follow these.{advice}\n", report["log"])
+
+    def test_a_changed_value_is_a_warning_and_an_idiom_is_not(self):
+        self.write({"k.cu": """\
+            #include <cmath>
+            enum Flags { kHigh = 0x100000000 };
+            unsigned long mask = 0xFFFFFFFFFFULL;
+            __global__ void k(long* n, float* x) {
+              n[0] = 1L << 40;
+              n[1] = 2000000000L * 4;
+              x[0] = __shfl_sync(-1, x[0], 0) + __shfl_sync(~0, x[1], 0);
+              x[1] = -INFINITY;
+            }
+            """})  # fmt: skip
+        self.assertEqual(self.findings(), [("k.cu", n, "compile-warning") for n in (2, 3, 5, 6)])
+
+    def test_a_message_of_any_length_is_read(self):
+        self.write({"a.cpp": f"#error {'(1): x: ' * 200_000}\n"})
+        self.assertEqual(self.findings(), [("a.cpp", 1, "compile-error")])
+
     def test_a_failure_of_the_stand_ins_is_no_finding(self):
         for text in ("#define __first_ +\n#include <vector>\n", "#include <syncstream>\n"):
             with self.subTest(text):

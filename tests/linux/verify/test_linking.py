@@ -61,5 +61,62 @@ class Symbols(ProjectTest):
         self.assertEqual(self.verify()["findings"], [])
 
 
+class Links(ProjectTest):
+    def test_each_failed_link_of_a_build_is_explained_once(self):
+        self.write({
+            "CMakeLists.txt": """\
+                cmake_minimum_required(VERSION 3.18)
+                project(p CXX)
+                add_library(silent SHARED silent.cpp)
+                add_library(half SHARED half.cpp)
+                add_executable(of_silent of_silent.cpp)
+                target_link_libraries(of_silent silent)
+                add_executable(of_half of_half.cpp keyed.cpp)
+                target_link_libraries(of_half half)
+                add_executable(twice twice.cpp silent.cpp)
+                add_executable(of_linux twice.cpp)
+                target_link_libraries(of_linux rt)
+                """,
+            "silent.cpp": "int answer() { return 42; }\n",
+            "of_silent.cpp": "int answer();\nint main() { return answer(); }\n",
+            "half.cpp": "__declspec(dllexport) void shown() {}\nvoid unshown() {}\n",
+            "of_half.cpp": """\
+                class K; void keyed(K*); void shown(); void unshown(); void nowhere(int);
+                int main() {
+                  shown();
+                  unshown();
+                  nowhere(1);
+                  keyed(nullptr);
+                }
+                """,
+            "keyed.cpp": "struct K;\nvoid keyed(K*) {}\n",
+            "twice.cpp": "int main() {}\nint answer() { return 1; }\n",
+        })  # fmt: skip
+        findings = self.verify(status=1)["findings"]
+        self.assertEqual(
+            [(each["file"], each["line"], each["rule"]) for each in findings],
+            [
+                ("CMakeLists.txt", 3, "empty-dll"),
+                ("CMakeLists.txt", 11, "link-error"),
+                ("keyed.cpp", 2, "symbol-mismatch"),
+                ("of_half.cpp", 4, "undefined-symbol"),
+                ("of_half.cpp", 5, "undefined-symbol"),
+                ("twice.cpp", 2, "link-error"),
+            ],
+        )
+        self.assertIn("dllexport", findings[3]["advice"])
+        self.assertNotIn("dllexport", findings[4]["advice"])
+
+    def test_a_name_of_the_standard_library_is_ours_to_define_and_one_of_posix_is_not(self):
+        self.write({
+            "Makefile": "app: a.cpp\n\tg++ a.cpp -o app\n",
+            "a.cpp": 'namespace std { void absent(); }\nextern "C" int fork();\n'
+                     "int main() {\n  std::absent();\n  return fork();\n}\n",
+        })  # fmt: skip
+        report = self.verify(status=2)
+        self.assertEqual([(f["line"], f["rule"]) for f in report["findings"]], [(5, "undefined-symbol")])
+        self.assertEqual([(g["line"], g["kind"]) for g in report["not_checked"]], [(4, "stand-in")])
+
+
 if __name__ == "__main__":
     unittest.main()
