@@ -80,6 +80,11 @@ std::optional<std::pair<Diagnostic, std::string>> read_placed(std::string_view l
         diagnostic.code = words.substr(name, words.size() - 1 - name);
         words = words.substr(0, flag);
       }
+      // The checks that cl.exe has and clang lacks put Microsoft's code before their text.
+      if (std::string_view code = before(words, ": "); take_number(code, "C") > 0 && code.empty()) {
+        diagnostic.code = before(words, ": ");
+        diagnostic.tool = "cl";
+      }
       diagnostic.text = as_message(words);
       diagnostic.is_error = label->kind != "warning";
       return std::pair(std::move(diagnostic), label->kind);
