@@ -50,8 +50,8 @@ class Stops(ProjectTest):
         self.assert_finding(self.only_finding("m"), "m/Makefile:2", "missing-source", "gone.c")
 
     def test_make_stops_at_its_own_error_and_at_a_recipe_of_a_folder_below(self):
-        self.write({"a.c": MAIN, "Makefile": "CC = gcc\nifeq ($(OS),Windows_NT)\n$(error no Windows)\nendif\n"})
-        self.assert_finding(self.only_finding(), "Makefile:3", "build-error", "no Windows")
+        self.write({"a.c": MAIN, "Makefile": "CC = gcc\nifndef KEY\n$(error KEY is not set)\nendif\n"})
+        self.assert_finding(self.only_finding(), "Makefile:3", "build-error", "KEY is not set")
         self.write({
             "Makefile": "CC = gcc\nall:\n\t$(MAKE) -C tables\n",
             "tables/Makefile": "\ntable.h:\n\t@echo the generator is broken; exit 3\n",

@@ -141,7 +141,7 @@ class Findings(ProjectTest):
         self.assertEqual(self.verify("--no-build-files", "more")["files"], ["more/b.cpp"])
 
     def test_refuses_bad_input(self):
-        self.write({"notes.txt": "", "broken/compile_commands.json": "[{}]"})
+        self.write({"notes.txt": "", "broken/compile_commands.json": "[{}]", "broken/a.c": ""})
         (self.folder / "empty").mkdir()
         for words, reason in (
             (["absent.cu"], "absent.cu does not exist"),
@@ -149,7 +149,7 @@ class Findings(ProjectTest):
             (["empty"], "no C, C++ or CUDA file"),
             (["broken"], "an entry lacks 'file'"),
             (["-I", "absent", "empty"], "absent is not a folder"),
-            (["-j", "0"], "not a value such as 4"),
+            (["-j", "0"], "not in range"),
         ):
             with self.subTest(words):
                 self.assertIn(reason, self.failure("verify", *words))

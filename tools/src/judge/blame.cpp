@@ -92,6 +92,12 @@ class Blame {
   Place source() const { return {compile_.source}; }
   bool has_dropin() const { return compile_.dropin != "none"; }
 
+  /// The last try of a CUDA file that fails has the drop-in.
+  bool passes_with_dropin() const {
+    return compile_.tool == "nvcc" && !has_dropin() && !compile_.hidden.empty() &&
+           !contains(compile_.hidden.back(), "error");
+  }
+
   /// It is false if the first error is cuport's, since whatever comes after may only follow from
   /// it.
   bool judge_output(const std::string& output, Try attempt) {
@@ -126,6 +132,7 @@ class Blame {
                              macro->name, name_of(path)));
       finding.advice = "Rename the macro, or define it after that header is included.";
       finding.details = {text("The compiler says at {}: {}", shown(*error.place), error.text)};
+      if (passes_with_dropin()) finding.cure = report::Cure::dropin;
       return true;
     }
     if (is_ours(error)) return false;
@@ -137,6 +144,7 @@ class Blame {
           text("That line has `{}`, which is a macro from {}.", macro->name, shown(macro->place)));
     } else if (project_.is_librarys(path) && !users_place(error) &&
                error.missing_header().empty()) {
+      // `cuport check` does not read the library, and its advice is for the library's authors.
       finding.fields.clear();
       finding.advice =
           "The error is in a library outside the project: patch that library, or take "
@@ -171,7 +179,9 @@ class Blame {
         notebook_.add(is_missing ? "missing-header" : "compile-error", place, error.text);
     if (!(place == origin))
       finding.details.push_back(text("The compiler says so at {}.", shown(origin)));
-    add_cure(finding, error, has_dropin(), project_.texts.line_at(own ? place : origin));
+    const bool is_known =
+        add_cure(finding, error, has_dropin(), project_.texts.line_at(own ? place : origin));
+    if (is_missing && is_known) notebook_.rule_out_dependency(error.missing_header());
     return finding;
   }
 
@@ -197,6 +207,7 @@ class Blame {
   }
 
   void add_failure(const Diagnostic& error) {
+    notebook_.rule_out_dependency(error.missing_header());
     std::string where = error.place ? " at " + shown(*error.place) : "";
     const std::optional<Place> reached = users_place(error);
     if (reached && !(reached == error.place)) where += ", from " + shown(*reached);

@@ -224,7 +224,7 @@ void add_build_error(const Project& project, const Stop& stop, Notebook& noteboo
   report::Finding& finding =
       notebook.add("build-error", is_placed ? *stop.place : project.anywhere(), stop.message);
   finding.details = stop.details;
-  finding.advice = join(project.result.advice, " ");
+  finding.advice = join(notebook.advice_that_holds(project.result.advice), " ");
   if (is_one_of(stop.dependency, kUnixModules)) {
     finding.advice = "Python has that module only on Unix, so import it only there.";
   } else if (!stop.dependency.empty()) {
@@ -261,7 +261,8 @@ void judge_failure(const Project& project, const Failure& failure, bool is_expla
     is_explained |= notebook.faults() > faults;
   }
   if (is_explained) {
-    for (const std::string& sentence : project.result.advice) notebook.add_note(sentence);
+    for (const std::string& sentence : notebook.advice_that_holds(project.result.advice))
+      notebook.add_note(sentence);
     return;
   }
   const std::size_t faults = notebook.faults();

@@ -61,7 +61,12 @@ bool add_cure(report::Finding& finding, const std::string& message, bool has_dro
               const std::string& source_line) {
   const auto [cause, is_cured_by_dropin] = look_up(message, source_line);
   if (cause == nullptr) return false;
-  finding.advice = cause->cure;
+  // A compiler's message fills the first line, so the advice goes below the source.
+  if (finding.advice.empty()) {
+    finding.details.push_back(cause->cure);
+  } else {
+    finding.advice = cause->cure;
+  }
   finding.fields.push_back(report::field(std::string(kCauseField), cause->name));
   if (is_cured_by_dropin && !has_dropin) finding.cure = report::Cure::dropin;
   return true;

@@ -43,7 +43,7 @@ class Hearing {
  private:
   /// Make and setup.py try compiles and links that are meant to fail, to learn what the system has.
   /// One of those counts only if the build stopped there. CMake's are not recorded.
-  bool counts(bool is_projects, bool has_succeeded, const std::string& file) const {
+  bool counts(bool is_projects, bool has_succeeded, const std::string& diagnostics) const {
     if (is_projects || is_one_of(project_.build.system, "cmake list")) return true;
     if (has_succeeded || !result_.failure) return false;
     // make goes on after an error, and Python does not.
@@ -51,13 +51,16 @@ class Hearing {
     std::string_view output = result_.failure->output;
     if (project_.build.system != "make")
       output.remove_prefix(output.size() - std::min(output.size(), kLastWords));
-    return has_word(output, name_of(file));
+    const Strings lines = split(diagnostics, "\r\n");
+    return std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
+      return contains(line, "error") && contains(output, line);
+    });
   }
 
   void judge_compiles() {
     for (const Compile& compile : result_.compiles) {
       if (compile.state == "skipped" ||
-          !counts(compile.is_projects, compile.succeeded, compile.source))
+          !counts(compile.is_projects, compile.succeeded, compile.diagnostics))
         continue;
       compiles_.push_back(&compile);
       // `verify` goes on without an excluded file that fails, and a real build does not.
@@ -89,7 +92,7 @@ class Hearing {
                       [&](const std::string& input) { return objects.count(input) != 0; });
       // The objects of `nvcc a.cu -o a` are temporary, but its program stays, as a probe's does
       // not.
-      if (!counts(is_projects || is_file(link.output), link.succeeded, link.output)) continue;
+      if (!counts(is_projects || is_file(link.output), link.succeeded, link.diagnostics)) continue;
       links.push_back(&link);
       // A static library passes its objects on to the links that take it.
       objects.insert(link.output);
@@ -126,7 +129,8 @@ class Hearing {
     } else if (result_.status == "tests-failed") {
       tally_.test_failures.push_back(
           text("The tests did not pass: {}.", as_phrase(failure.message)));
-      for (const std::string& sentence : result_.advice) notebook_.add_note(sentence);
+      for (const std::string& sentence : notebook_.advice_that_holds(result_.advice))
+        notebook_.add_note(sentence);
     } else {
       judge_failure(project_, failure, is_explained, notebook_);
     }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "judge/cures.hpp"
+#include "judge/mentions.hpp"
 #include "judge/stand_ins.hpp"
 #include "judge/symbols.hpp"
 #include "judge/words.hpp"
@@ -148,7 +149,7 @@ class Links {
     const Strings files = quoted_in(after(error.text, "could not open"));
     if (!files.empty()) return add_missing_library(link, files[0]);
     const bool is_duplicate = starts_with(error.text, "duplicate symbol");
-    const std::optional<Place> place = users_place(error, "defined at ");
+    const std::optional<Place> place = place_of_duplicate(error);
     Finding& finding =
         notebook_.add("link-error", place ? *place : place_of_target(link),
                       text("{} does not link: {}", name_of(link.output), as_phrase(error.text)));
@@ -183,6 +184,8 @@ class Links {
     if (need == needs.end()) need = needs.begin();
     const bool is_needed = need != needs.end();
     const Compile* definer = all.definer_of(symbol);
+    const Link* dll = definer != nullptr ? dll_with(*definer) : nullptr;
+    if (dll != nullptr && is_empty_dll(*dll)) return;
     if (is_needed && definer == nullptr &&
         (all.add_missing_export(*need, notebook_) ||
          all.add_mismatch(*need, Symbols::Doubts::errors, notebook_)))
@@ -190,9 +193,9 @@ class Links {
 
     auto use = uses.find(all.in_full(symbol));
     if (use == uses.end()) use = uses.find(symbol);
-    Place place = use != uses.end() ? use->second
-                  : is_needed       ? all.place_of(symbol, *need->needer)
-                                    : place_of_target(link);
+    Place place = use != uses.end()
+                      ? use->second
+                      : place_of_use(link, all.name_of(symbol), is_needed ? need->needer : nullptr);
     if (definer == nullptr && is_lacking_symbol(project_, all.name_of(symbol)))
       return add_lack(place, all.name_of(symbol));
     if (notebook_.is_excluded(place.path)) place = place_of_target(link);
@@ -202,7 +205,7 @@ class Links {
     if (all.in_full(symbol) != all.name_of(symbol))
       finding.details = {"needed: " + all.in_full(symbol)};
     if (definer != nullptr) {
-      explain_definition(*definer, finding);
+      explain_definition(*definer, dll, finding);
     } else if (starts_with(symbol, "PyInit_")) {
       finding.advice =
           "On Windows a Python extension must define this function. Define it, or "
@@ -227,16 +230,45 @@ class Links {
     return std::find(link.inputs.begin(), link.inputs.end(), compile.object) != link.inputs.end();
   }
 
-  void explain_definition(const Compile& definer, Finding& finding) const {
+  const Link* dll_with(const Compile& compile) const {
     const auto dll = std::find_if(links_.begin(), links_.end(), [&](const Link* link) {
-      return link->is_dll && has_input(*link, definer);
+      return link->is_dll && has_input(*link, compile);
     });
+    return dll == links_.end() ? nullptr : *dll;
+  }
+
+  /// The needer is not known where one command compiles and links, since it deletes its objects.
+  Place place_of_use(const Link& link, const std::string& name, const Compile* needer) const {
+    for (const Compile* compile : compiles_) {
+      const bool may_need = needer != nullptr ? compile == needer : !is_file(compile->object);
+      if (const auto place = may_need ? first_use(project_, name, *compile) : std::nullopt)
+        return *place;
+    }
+    return needer != nullptr ? Place{needer->source} : place_of_target(link);
+  }
+
+  /// lld-link says "defined at FILE:LINE", or without a table of lines "defined at OBJECT".
+  std::optional<Place> place_of_duplicate(const LinkError& error) const {
+    if (auto place = users_place(error, "defined at ")) return place;
+    const std::string name(before(error.text, "("));
+    for (const std::string& line : error.context) {
+      const std::string object = replaced(after(line, "defined at "), "./", "");
+      for (const Compile* compile : compiles_) {
+        if (!object.empty() &&
+            (compile->object == object || ends_with(compile->object, "/" + object)))
+          return first_mention(project_, name, *compile);
+      }
+    }
+    return std::nullopt;
+  }
+
+  static void explain_definition(const Compile& definer, const Link* dll, Finding& finding) {
     const std::string source = display_path(definer.source);
-    if (dll == links_.end()) {
+    if (dll == nullptr) {
       finding.details.push_back(text("{} defines it, and is no part of this link.", source));
       return;
     }
-    finding.details.push_back(text("{} defines it, in {}.", source, name_of((*dll)->output)));
+    finding.details.push_back(text("{} defines it, in {}.", source, name_of(dll->output)));
     finding.advice =
         "Link with that DLL, and export the name with __declspec(dllexport). Users of "
         "a DLL's variable need __declspec(dllimport) too.";

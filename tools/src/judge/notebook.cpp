@@ -1,11 +1,13 @@
 #include "judge/notebook.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <set>
 #include <tuple>
 #include <utility>
 
+#include "judge/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -75,6 +77,18 @@ void Notebook::add_note(std::string sentence) {
     notes_.push_back(std::move(sentence));
 }
 
+Strings Notebook::advice_that_holds(const Strings& advice) const {
+  Strings kept;
+  for (std::string sentence : advice) {
+    const auto is_named = [&](const std::string& header) { return has_word(sentence, header); };
+    if (sentence.empty() || std::any_of(no_dependencies_.begin(), no_dependencies_.end(), is_named))
+      continue;
+    sentence[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence[0])));
+    kept.push_back(std::move(sentence));
+  }
+  return kept;
+}
+
 std::size_t Notebook::faults() const { return errors_ + failures_.size(); }
 
 report::Report Notebook::as_report(Texts& texts) const {
@@ -85,9 +99,14 @@ report::Report Notebook::as_report(Texts& texts) const {
   }
   report::Report report;
   report.rules = rules();
+  std::set<std::string> unplaced_options;
   for (auto& [identity, finding] : first) {
     const bool has_error_too = first.count({finding.path, finding.line, "compile-error", ""}) != 0;
     if (is_excluded(finding.path) || (finding.rule == "compile-warning" && has_error_too)) continue;
+    // An option that no build file has is placed at the first source that is given it.
+    if (finding.rule == "build-option" && finding.line == 0 &&
+        !unplaced_options.insert(finding.message).second)
+      continue;
     finding.source_line = texts.line_at({finding.path, finding.line});
     finding.path = display_path(finding.path);
     report.findings.push_back(std::move(finding));

@@ -3,6 +3,7 @@
 #define CUPORT_TOOLS_JUDGE_NOTEBOOK_HPP
 
 #include <deque>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,10 @@ class Notebook {
   /// A gap in what should have been built, which leaves the run without a verdict.
   void add_failure(std::string kind, const Place& place, std::string message);
   void add_note(std::string sentence);
+  /// Says that a missing header is Linux's own or a stand-in's, and so belongs to no dependency.
+  void rule_out_dependency(const std::string& header) { no_dependencies_.insert(header); }
+  /// The engine's advice, but for the sentences about such headers.
+  Strings advice_that_holds(const Strings& advice) const;
 
   /// How many errors and failures there have been, with repeats, outside excluded files.
   std::size_t faults() const;
@@ -38,6 +43,7 @@ class Notebook {
   std::vector<report::Gap> failures_;
   std::vector<report::Gap> gaps_;
   Strings notes_;
+  std::set<std::string> no_dependencies_;
 };
 
 }  // namespace cuport::detail::judging

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "judge/mentions.hpp"
 #include "judge/words.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -68,29 +69,6 @@ std::string as_on_linux(std::string signature) {
   signature = replaced(replaced(signature, " __restrict", ""), "__restrict", "");
   signature = replaced(replaced(signature, "*const,", "*,"), "*const)", "*)");
   return replaced(signature, "__int64", "long");
-}
-
-/// The first line that has the name's last identifier, and if possible `argument` in angle
-/// brackets.
-Place place_of_name(const Project& project, const std::string& name, const Compile& compile,
-                    const std::string& argument = "") {
-  const Strings names = names_in(without_template_arguments(name));
-  const Strings files = project.users_files_of(compile);
-  const std::string last = names.empty() ? "" : names.back();
-  std::optional<Place> place;
-  if (!argument.empty()) {
-    place = project.texts.find(files, [&](const std::string& line) {
-      for (auto at = find_word(line, last); at != kNowhere; at = find_word(line, last, at + 1)) {
-        const std::string_view rest = trimmed(std::string_view(line).substr(at + last.size()));
-        if (starts_with(rest, "<") && contains(before(rest, ">"), argument)) return true;
-      }
-      return false;
-    });
-  }
-  if (!place)
-    place =
-        project.texts.find(files, [&](const std::string& line) { return has_word(line, last); });
-  return place.value_or(Place{compile.source});
 }
 
 const std::set<std::string>& symbols_like(
@@ -204,10 +182,6 @@ std::string Symbols::name_of(const std::string& symbol) const {
   return without_parameters(signature_of(symbol));
 }
 
-Place Symbols::place_of(const std::string& symbol, const Compile& compile) const {
-  return place_of_name(project_, name_of(symbol), compile);
-}
-
 bool Symbols::add_mismatch(const Need& need, Doubts doubts, Notebook& notebook) const {
   const std::string name = name_of(need.symbol);
   const std::string linuxs_name = as_on_linux(name);
@@ -234,8 +208,10 @@ bool Symbols::add_mismatch(const Need& need, Doubts doubts, Notebook& notebook) 
   const auto spelt = [this](const std::string& symbol) {
     return starts_with(symbol, "?") ? in_full(symbol) : "extern \"C\" " + symbol;
   };
+  const Compile& definer = *definer_of(rival);
   report::Finding& finding = notebook.add(
-      "symbol-mismatch", place_of(rival, *definer_of(rival)),
+      "symbol-mismatch",
+      first_mention(project_, name_of(rival), definer).value_or(Place{definer.source}),
       text("`{}` is defined under another name than {} needs, so the link fails (LNK2019)", name,
            display_path(need.needer->source)));
   finding.details = {"defined: " + spelt(rival), "needed:  " + spelt(need.symbol)};
@@ -255,9 +231,9 @@ bool Symbols::add_missing_export(const Need& need, Notebook& notebook) const {
         return without_template_arguments(name_of(instance)) == generic;
       }))
     return false;
-  const Strings argument = names_in(before(before(after(name, "<"), ","), ">"));
+
   notebook.add("missing-export",
-               place_of_name(project_, name, *need.needer, argument.empty() ? "" : argument.back()),
+               first_use(project_, name, *need.needer).value_or(Place{need.needer->source}),
                text("PyTorch for Windows does not have `{}`, so the link fails (LNK2001)", name));
   return true;
 }

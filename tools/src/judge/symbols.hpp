@@ -41,8 +41,6 @@ class Symbols {
   const std::string& in_full(const std::string& symbol) const;
   /// The qualified name alone.
   std::string name_of(const std::string& symbol) const;
-  /// The first line of the compile's files that has the symbol's name.
-  Place place_of(const std::string& symbol, const Compile& compile) const;
 
   enum class Doubts : unsigned char { dropped, warnings, errors };
   /// Adds a finding if the symbol is defined under another name. A definition that may be only an
