@@ -109,7 +109,7 @@ class Nvcc(Compile):
 
     def _run(self, words: list[str], folders: Sequence[Path], kept: str, is_trial: bool) -> Attempt:
         if is_trial:
-            words = [*_without_outputs(words), "--fdevice-syntax-only", f"-odir={kept}"]
+            words = [*_without_outputs(words), f"-odir={kept}"]
             words += ["-c"] * (not any(map(_MAKES_AN_OBJECT.fullmatch, words)))
         keeps = not (self.only_preprocesses or any(map(_WRITES_MORE.fullmatch, words)))
         words = words + ["--keep", "--keep-dir", kept] * keeps
