@@ -10,7 +10,9 @@ KERNEL = "__global__ void k(float* x) { *x = 1; }\n"
 
 def cmake(languages, *lines):
     """The first of the lines is the file's third."""
-    return "\n".join(["cmake_minimum_required(VERSION 3.18)", f"project(p {languages})", *lines, ""])
+    return "\n".join(
+        ["cmake_minimum_required(VERSION 3.18)", f"project(p {languages})", *lines, ""]
+    )
 
 
 class Stops(ProjectTest):
@@ -31,26 +33,37 @@ class Stops(ProjectTest):
         report = self.verify(status=1)
         (finding,) = report["findings"]
         self.assert_finding(finding, "my cmake/only.cmake:2", "build-error", "Penguins only")
-        self.assertEqual([(g["kind"], g["file"]) for g in report["not_checked"]], [("not-reached", "a.c")])
+        self.assertEqual(
+            [(g["kind"], g["file"]) for g in report["not_checked"]], [("not-reached", "a.c")]
+        )
 
     def test_a_missing_package_is_named_at_the_projects_own_call(self):
-        for package, line in (("Absent", "find_package(Absent REQUIRED)"), ("GIF", "find_package(GIF REQUIRED)")):
+        for package, line in (
+            ("Absent", "find_package(Absent REQUIRED)"),
+            ("GIF", "find_package(GIF REQUIRED)"),
+        ):
             with self.subTest(package):
                 self.write({"CMakeLists.txt": cmake("C", line), "a.c": MAIN})
                 finding = self.only_finding()
-                self.assert_finding(finding, "CMakeLists.txt:3", "build-error", f"needs `{package}`")
+                self.assert_finding(
+                    finding, "CMakeLists.txt:3", "build-error", f"needs `{package}`"
+                )
                 self.assertIn("--prefix", finding["advice"])
 
     def test_a_missing_source_is_at_the_line_that_names_it(self):
         lines = ("add_executable(app", "  a.c", "  win/compat.c)")
         self.write({"c/CMakeLists.txt": cmake("C", *lines), "c/a.c": MAIN})
-        self.assert_finding(self.only_finding("c"), "c/CMakeLists.txt:5", "missing-source", "win/compat.c")
+        self.assert_finding(
+            self.only_finding("c"), "c/CMakeLists.txt:5", "missing-source", "win/compat.c"
+        )
         makefile = "# gone.c is old.\nSOURCES = a.c gone.c\napp: $(SOURCES)\n\tgcc $^ -o $@\n"
         self.write({"m/Makefile": makefile, "m/a.c": MAIN})
         self.assert_finding(self.only_finding("m"), "m/Makefile:2", "missing-source", "gone.c")
 
     def test_make_stops_at_its_own_error_and_at_a_recipe_of_a_folder_below(self):
-        self.write({"a.c": MAIN, "Makefile": "CC = gcc\nifndef KEY\n$(error KEY is not set)\nendif\n"})
+        self.write(
+            {"a.c": MAIN, "Makefile": "CC = gcc\nifndef KEY\n$(error KEY is not set)\nendif\n"}
+        )
         self.assert_finding(self.only_finding(), "Makefile:3", "build-error", "KEY is not set")
         self.write({
             "Makefile": "CC = gcc\nall:\n\t$(MAKE) -C tables\n",
@@ -59,6 +72,18 @@ class Stops(ProjectTest):
         finding = self.only_finding()
         self.assert_finding(finding, "tables/Makefile:3", "build-error", "table.h")
         self.assertIn("the generator is broken", finding["details"])
+
+    def test_python_stops_at_the_last_frame_that_is_the_projects(self):
+        self.write({
+            "setup.py": "import helper\nfrom setuptools import Extension, setup\n"
+                        "setup(name='p', ext_modules=[Extension('p', ['a.c'])])\n",
+            "helper.py": "import json\n\njson.loads('{')\n", "a.c": MAIN,
+        })  # fmt: skip
+        self.assert_finding(self.only_finding(), "helper.py:3", "build-error", "JSONDecodeError")
+        self.write({"helper.py": "import absent_module\n"})
+        self.assert_finding(
+            self.only_finding(), "helper.py:1", "build-error", "needs `absent_module`"
+        )
 
     def test_a_compile_error_is_the_only_finding_of_the_build_that_it_stops(self):
         self.write({"Makefile": "app: a.o\n\tgcc a.o -o app\n", "a.c": "\nint broken = ;\n"})
@@ -82,6 +107,11 @@ class Options(ProjectTest):
         })  # fmt: skip
         expected = [("CMakeLists.txt", 6, "build-option"), ("flags.cmake", 2, "build-option")]
         self.assertEqual(self.findings(), expected)
+
+    def test_an_architecture_that_fails_cmakes_own_probe_is_at_its_line(self):
+        lines = ("set(CMAKE_CUDA_ARCHITECTURES 52)", "enable_language(CUDA)", "add_library(p k.cu)")
+        self.write({"CMakeLists.txt": cmake("NONE", *lines), "k.cu": KERNEL})
+        self.assertEqual(self.findings(), [("CMakeLists.txt", 3, "build-option")])
 
     def test_an_option_of_the_command_line_comes_once_and_one_that_is_ignored_is_a_note(self):
         self.write({"a.c": "int a;\n", "b.c": "int b;\n"})

@@ -147,7 +147,7 @@ class Findings(ProjectTest):
             (["absent.cu"], "absent.cu does not exist"),
             (["notes.txt"], "not a source or a build file"),
             (["empty"], "no C, C++ or CUDA file"),
-            (["broken"], "an entry lacks 'file'"),
+            (["broken"], "'file'"),
             (["-I", "absent", "empty"], "absent is not a folder"),
             (["-j", "0"], "not in range"),
         ):

@@ -114,7 +114,9 @@ class Links(ProjectTest):
                      "int main() {\n  std::absent();\n  return fork();\n}\n",
         })  # fmt: skip
         report = self.verify(status=2)
-        self.assertEqual([(f["line"], f["rule"]) for f in report["findings"]], [(5, "undefined-symbol")])
+        self.assertEqual(
+            [(f["line"], f["rule"]) for f in report["findings"]], [(5, "undefined-symbol")]
+        )
         self.assertEqual([(g["line"], g["kind"]) for g in report["not_checked"]], [(4, "stand-in")])
 
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "front/file_kind.hpp"
+#include "judge/options.hpp"
 #include "judge/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
@@ -11,6 +12,8 @@ namespace cuport::detail::judging {
 namespace {
 
 constexpr std::size_t kMostDetails = 6;
+// Each is sought in the build files and the log.
+constexpr std::size_t kMostStops = 100;
 // The standard modules that Python's documentation marks "Availability: Unix".
 constexpr std::string_view kUnixModules =
     "fcntl resource pwd grp posix termios tty pty syslog readline curses _curses crypt nis spwd";
@@ -55,7 +58,7 @@ class Log {
   std::vector<Stop> stops() const {
     std::vector<Stop> found;
     std::optional<Stop> pythons;
-    for (std::size_t i = 0; i < lines_.size(); ++i) {
+    for (std::size_t i = 0; i < lines_.size() && found.size() < kMostStops; ++i) {
       const std::string_view line = trimmed(lines_[i]);
       if (starts_with(line, "CMake Error")) {
         found.push_back(of_cmake(i));
@@ -219,6 +222,19 @@ class Log {
   const Strings lines_;
 };
 
+/// CMake tries each compiler with the project's options, and quotes it if it refuses one.
+bool add_options_of_probes(const Project& project, const std::string& output, Notebook& notebook) {
+  const std::size_t faults = notebook.faults();
+  for (const std::string& line : split_lines(output)) {
+    for (const Diagnostic& each :
+         parse_diagnostics(std::string(trimmed(line)), project.build.root)) {
+      if (each.is_error && is_about_an_option(each))
+        judge_option(project, Compile(), each, notebook);
+    }
+  }
+  return notebook.faults() > faults;
+}
+
 void add_build_error(const Project& project, const Stop& stop, Notebook& notebook) {
   const bool is_placed = stop.place && !notebook.is_excluded(stop.place->path);
   report::Finding& finding =
@@ -260,7 +276,8 @@ void judge_failure(const Project& project, const Failure& failure, bool is_expla
       add_missing_source(project, stop.source, notebook);
     is_explained |= notebook.faults() > faults;
   }
-  if (is_explained) {
+  if (is_explained ||
+      (failure.step == "configure" && add_options_of_probes(project, failure.output, notebook))) {
     for (const std::string& sentence : notebook.advice_that_holds(project.result.advice))
       notebook.add_note(sentence);
     return;

@@ -30,7 +30,8 @@ class Hearing {
     const std::size_t faults = notebook_.faults();
     judge_compiles();
     judge_all_links();
-    const bool is_explained = notebook_.faults() > faults;
+    // A finding in what did compile and link, such as an empty DLL, does not stop a build.
+    const bool is_explained = notebook_.faults() > faults && has_failed_tool_;
     const bool is_known_to_engine = add_what_the_engine_saw();
     if (result_.failure) {
       // The engine's own findings, such as a file's name, are not why a project's tool stopped.
@@ -65,6 +66,7 @@ class Hearing {
       compiles_.push_back(&compile);
       // `verify` goes on without an excluded file that fails, and a real build does not.
       if (notebook_.is_excluded(compile.source)) continue;
+      has_failed_tool_ |= !compile.succeeded;
       for (const std::string& library : compile.borrowed)
         notebook_.add_note(library + " is this machine's. Windows needs its own copy of it.");
       if (compile.uses_torch && is_verify_)
@@ -94,6 +96,7 @@ class Hearing {
       // not.
       if (!counts(is_projects || is_file(link.output), link.succeeded, link.diagnostics)) continue;
       links.push_back(&link);
+      has_failed_tool_ |= !link.succeeded;
       // A static library passes its objects on to the links that take it.
       objects.insert(link.output);
       const bool is_linked = link.succeeded && link.unjudged.empty();
@@ -187,6 +190,7 @@ class Hearing {
   Notebook& notebook_;
   Tally& tally_;
   std::vector<const Compile*> compiles_;
+  bool has_failed_tool_ = false;
 };
 
 }  // namespace

@@ -160,10 +160,13 @@ const Strings& Project::build_files() const {
 
 std::optional<Place> Project::naming(const Strings& spellings, std::string_view hints) const {
   for (const std::string& spelling : spellings) {
-    std::optional<Place> place = texts.find(build_files(), [&](const std::string& line) {
-      return has_word(line, spelling) && (hints.empty() || contains_any(lower_case(line), hints));
-    });
-    if (place) return place;
+    const auto [entry, is_new] = named_.try_emplace(text("{}\n{}", spelling, hints));
+    if (is_new) {
+      entry->second = texts.find(build_files(), [&](const std::string& line) {
+        return has_word(line, spelling) && (hints.empty() || contains_any(lower_case(line), hints));
+      });
+    }
+    if (entry->second) return entry->second;
   }
   return hints.empty() ? std::nullopt : naming(spellings);
 }

@@ -62,6 +62,8 @@ class Project {
   const std::string current_folder_;
   mutable std::optional<Strings> build_files_;
   mutable std::map<std::string, bool> is_users_;
+  /// Each of a build's compiles may ask about the same option.
+  mutable std::map<std::string, std::optional<Place>> named_;
 };
 
 }  // namespace cuport::detail::judging
