@@ -39,7 +39,6 @@ function(_cuport_give_dropin_options target data)
 
   # A target turns all of MSVC's options off by setting its property CUPORT_DROPIN_NO_FLAGS.
   _cuport_read_dropin_options("${data}/msvc-flags.txt" flags)
-  _cuport_yield_to_rival_options(${data}/msvc-flags.txt)
   set(for_nvcc "$<JOIN:${flags},$<COMMA>>")
   set(wanted $<NOT:$<BOOL:$<TARGET_PROPERTY:CUPORT_DROPIN_NO_FLAGS>>>)
   set(by_cl $<OR:${by_msvc},$<COMPILE_LANG_AND_ID:C,MSVC>>)
@@ -47,21 +46,71 @@ function(_cuport_give_dropin_options target data)
   target_compile_options(${target} INTERFACE
     "$<$<AND:${wanted},${by_cl}>:${flags}>"
     "$<$<AND:${wanted},${by_nvcc},$<PLATFORM_ID:Windows>,$<BOOL:${for_nvcc}>>:-Xcompiler=${for_nvcc}>")
+
+  # CMake gives the property CUPORT_HAS_DROPIN to each target that compiles with the drop-in.
+  set_target_properties(${target} PROPERTIES
+    INTERFACE_CUPORT_HAS_DROPIN ON COMPATIBLE_INTERFACE_BOOL CUPORT_HAS_DROPIN)
+  _cuport_finish_dropin_later(${data}/msvc-flags.txt)
 endfunction()
 
-# cl refuses some of the drop-in's options beside others, as msvc-flags.txt says. Once the
-# whole project is configured, this leaves them out of each target that has such a rival.
-function(_cuport_yield_to_rival_options flags_file)
+# Schedules what can be done only once the whole project is configured.
+function(_cuport_finish_dropin_later flags_file)
   get_property(is_scheduled GLOBAL PROPERTY _CUPORT_MSVC_FLAGS_FILE SET)
   if(NOT is_scheduled)
     set_property(GLOBAL PROPERTY _CUPORT_MSVC_FLAGS_FILE ${flags_file})
     cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL _cuport_leave_out_refused_options)
+    cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL _cuport_give_dropin_to_findcuda .)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC" OR CMAKE_CUDA_SIMULATE_ID STREQUAL "MSVC")
     set_property(GLOBAL PROPERTY _CUPORT_USES_CL ON)
   endif()
 endfunction()
 
+# FindCUDA compiles each .cu file with a script, which gets the target's include folders and macros
+# but not its options. This adds the drop-in's to the scripts' templates, in <folder> and below.
+function(_cuport_give_dropin_to_findcuda folder)
+  if(NOT COMMAND cuda_wrap_srcs)
+    return()
+  endif()
+  get_directory_property(built_in DIRECTORY ${folder} BINARY_DIR)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  string(REGEX REPLACE "[][*?]" "[\\0]" built_in "${built_in}")
+  foreach(target IN LISTS targets)
+    file(GLOB_RECURSE templates "${built_in}/CMakeFiles/${target}.dir/*.cmake.pre-gen")
+    foreach(template IN LISTS templates)
+      _cuport_nvcc_options_for(${target} options)
+      file(READ "${template}" script)
+      string(REGEX REPLACE "\nset\\(nvcc_flags (\"[^\"]*\" # cuport\n)?"
+             "\nset(nvcc_flags \"${options}\" # cuport\n" script "${script}")
+      file(WRITE "${template}" "${script}")
+    endforeach()
+  endforeach()
+  get_directory_property(subfolders DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(subfolder IN LISTS subfolders)
+    _cuport_give_dropin_to_findcuda(${subfolder})
+  endforeach()
+endfunction()
+
+# Sets <result> to a generator expression for what nvcc needs to compile a source of <target>. It
+# gives nothing unless <target> has the drop-in.
+function(_cuport_nvcc_options_for target result)
+  get_property(msvc_flags_file GLOBAL PROPERTY _CUPORT_MSVC_FLAGS_FILE)
+  cmake_path(REPLACE_FILENAME msvc_flags_file nvcc-flags.txt OUTPUT_VARIABLE nvcc_flags_file)
+  _cuport_read_dropin_options("${nvcc_flags_file}" options)
+  if(WIN32)
+    _cuport_read_dropin_options("${msvc_flags_file}" for_cl)
+    set(wanted $<NOT:$<BOOL:$<TARGET_PROPERTY:CUPORT_DROPIN_NO_FLAGS>>>)
+    set(for_cl "$<JOIN:${for_cl},$<COMMA>>")
+    list(APPEND options "$<$<AND:${wanted},$<BOOL:${for_cl}>>:-Xcompiler=${for_cl}>")
+  endif()
+  list(APPEND options --pre-include cuport/dropin.hpp)
+  set(options "$<$<BOOL:$<TARGET_PROPERTY:CUPORT_HAS_DROPIN>>:${options}>")
+  string(REPLACE "$<TARGET_PROPERTY:" "$<TARGET_PROPERTY:${target}," options "${options}")
+  set(${result} "${options}" PARENT_SCOPE)
+endfunction()
+
+# cl refuses some of the drop-in's options beside others, as msvc-flags.txt says. This leaves them
+# out of each target that has such a rival.
 function(_cuport_leave_out_refused_options)
   get_property(uses_cl GLOBAL PROPERTY _CUPORT_USES_CL)
   if(NOT uses_cl AND NOT MSVC AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")

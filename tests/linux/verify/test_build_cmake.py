@@ -145,6 +145,24 @@ class CMake(BuildTest):
             """})  # fmt: skip
         self.assertIn("100% tests passed", self.cuport("test"))
 
+    def test_findcudas_sources_get_the_dropin_of_their_target_alone(self):
+        mended = "#include <cmath>\n__global__ void k(double* x, int n) { *x = std::sqrt(n); }\n"
+        conforms = "#if _MSVC_TRADITIONAL\n#error the options for cl are missing\n#endif\n"
+        untouched = "#ifdef CUPORT_DROPIN_HPP\n#error not asked for\n#endif\n"
+        self.cuport("vendor", "cuport")
+        self.write({"src/in/k.cu": mended + conforms, "src/plain.cu": untouched})
+        self.write({"CMakeLists.txt": START + """\
+            project(old CXX)
+            add_subdirectory(cuport)
+            add_subdirectory(src)
+            """, "src/CMakeLists.txt": """\
+            find_package(CUDA REQUIRED)
+            cuda_add_library(ported in/k.cu)
+            target_link_libraries(ported cuport::dropin)
+            cuda_add_library(plain plain.cu)
+            """})  # fmt: skip
+        self.assertEqual(self.verify()["files"], ["src/in/k.cu", "src/plain.cu"])
+
     def test_failures_say_what_to_do(self):
         lists = f"{START}project(p C)\nadd_executable(a a.c)\n"
         self.write({"a.c": HELLO, "CMakeLists.txt": f"{lists}find_package(ZLIB REQUIRED)\n"})

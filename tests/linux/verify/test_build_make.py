@@ -224,6 +224,11 @@ class Verdicts(BuildTest):
         report = self.verify("--make-option=LAST=xcopy", status=2)
         self.assertRegex(report["not_checked"][0]["message"], "xcopy.*--make-option=OS=")
 
+    def test_cuport_flags_gives_a_recipe_those_for_windows(self):
+        self.write({"a.c": HELLO})
+        self.makefile(f"a: a.c\n> '{CUPORT}' flags nvcc | grep permissive- && cc a.c -o a")
+        self.verify()
+
     def test_a_test_for_windows_counts_only_in_a_makefile_that_is_read(self):
         self.write({"a.c": HELLO})
         self.makefile("ifeq ($(OS),Windows_NT)\nendif", "vendor/Makefile")

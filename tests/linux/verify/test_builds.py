@@ -38,6 +38,23 @@ class Database(ProjectTest):
         self.write({"build/made.cpp": ""})
         self.verify()
 
+    def test_each_compiler_keeps_its_language_and_its_widest_instruction_set(self):
+        needs = '#include "config.h"\n#if {}\n#error wrong options\n#endif\n'
+        files = {
+            "a.c": ("g++ -mavx512f -mfma", "!defined(__cplusplus) || !defined(__AVX512F__)"),
+            "b.c": ("cc -std=c++17 -std=gnu11", "__STDC_VERSION__ != 201112L"),
+            "c.cpp": ("cl.exe /MT /Fogone\\c.obj", "defined(_DLL)"),
+            "d.cpp": ("clang++ -x cuda --cuda-gpu-arch=sm_90", "!defined(__NVCC__)"),
+            "e.f90": ("gfortran", "1"),
+        }
+        self.write({name: needs.format(wrong) for name, (_, wrong) in files.items()})
+        entries = [
+            {"directory": "gone", "file": f"../{name}", "command": f"{words} -I../inc -c ../{name}"}
+            for name, (words, _) in files.items()
+        ]
+        self.write({"inc/config.h": "", "compile_commands.json": json.dumps(entries)})
+        self.assertEqual(self.verify()["files"], list(files)[:4])
+
     def test_a_file_may_be_compiled_for_the_device_alone_or_for_link_time_optimisation(self):
         # Only OptiX's own compiler can resolve this call.
         optix = '__global__ void k() { asm volatile("call _optix_terminate_ray, ();"); }\n'

@@ -127,6 +127,8 @@ Words language_options(Compiler compiler, const Choices& choices) {
 }  // namespace
 
 void add_choices(Command& command, Choices& choices) {
+  // A Makefile that `cuport build` runs gets the flags that it would get on Windows.
+  if (!os::variable("CUPORT_KIT").empty()) choices.host = "msvc";
   command
       .choice("--host", choices.host, {"msvc", "gcc", "clang"},
               "nvcc's host compiler (default: msvc on Windows, else gcc)")
