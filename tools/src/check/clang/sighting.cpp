@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "check/facts/expressions.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
@@ -23,10 +24,31 @@ bool initializes_an_aggregate(const Visit& visit) {
   return visit.ancestors.back().kind() != CXCursor_UnexposedExpr;
 }
 
+/// Whether a buffer's type, before any cast, shows that it holds no text.
+bool holds_numbers(const Node& buffer) {
+  const CXTypeKind kind = innermost(without_casts(buffer).type()).kind;
+  return kind == CXType_Record || kind == CXType_Enum ||
+         (kind >= CXType_Bool && kind <= CXType_LongDouble && kind != CXType_Char_S &&
+          kind != CXType_Char_U);
+}
+
+/// Where the file is named that this call writes or reads numbers in; else empty.
+Place file_of_numbers(const Call& call) {
+  const std::vector<Node>& arguments = call.arguments;
+  if (arguments.size() == 4 && calls_c_library(call, "fread fwrite") && holds_numbers(arguments[0]))
+    return arguments[3].as_written().shown_place();
+  const bool is_of_stream = arguments.size() == 2 && is_one_of(call.name, "read write") &&
+                            call.candidates.size() == 1 && is_in_std(call.candidates[0]);
+  if (is_of_stream && holds_numbers(arguments[0]) && !call.callee.operands().empty())
+    return call.callee.operands()[0].as_written().shown_place();
+  return {};
+}
+
 }  // namespace
 
 void Sighting::visit(const Visit& visit) {
   const Node& node = visit.node;
+  if (visit.call) sight_.mark(file_of_numbers(*visit.call), Sight::kMovesNumbers);
   const Place place = node.place();
   if (!place) return;
   if (initializes_an_aggregate(visit)) sight_.mark(place, Sight::kAggregate);

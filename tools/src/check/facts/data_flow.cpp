@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/facts/expressions.hpp"
+
 namespace cuport::detail {
 namespace {
 
@@ -33,8 +35,7 @@ void DataFlow::visit(const Visit& visit) {
         std::find_if(visit.ancestors.rbegin(), visit.ancestors.rend(), has_a_body);
     if (function == visit.ancestors.rend()) return;
     for (const Node& value : node.operands()) give(*function, value);
-  } else if (node.kind() == CXCursor_BinaryOperator ||
-             node.kind() == CXCursor_CompoundAssignOperator) {
+  } else if (is_operation(node)) {
     const std::vector<Node> operands = node.operands();
     if (operands.size() != 2) return;
     operations_.push_back(node);

@@ -13,6 +13,10 @@ namespace {
 constexpr std::string_view kHints =
     "unused used always_inline noinline flatten hot cold pure const format nonnull malloc nothrow "
     "warn_unused_result noreturn deprecated fallthrough optimize";
+// A program means something else without these.
+constexpr std::string_view kEssentials =
+    "packed aligned vector_size mode scalar_storage_order constructor destructor init_priority "
+    "cleanup weak alias section";
 // GCC ignores `aligned` below a type's own alignment, where alignas is an error.
 constexpr long kLeastSafeAlignment = 8;
 
@@ -22,15 +26,19 @@ struct Attribute {
   std::string arguments;
 };
 
+/// `packed`, given that or `__packed__`.
+std::string plain_name(std::string_view spelled) {
+  const bool is_wrapped = starts_with(spelled, "__") && spelled.size() > 4;
+  return std::string(is_wrapped ? spelled.substr(2, spelled.size() - 4) : spelled);
+}
+
 class Rewriter {
  public:
   Rewriter(const SourceFile& file, const Tokens& tokens, int keyword)
       : file_(file), tokens_(tokens), whole_{keyword, tokens.next(keyword + 1)} {
     for (const TokenRange& item : tokens.arguments(keyword + 2)) {
-      const std::string spelled(tokens[item.begin].text);
-      const bool is_wrapped = starts_with(spelled, "__") && spelled.size() > 4;
-      attributes_.push_back({is_wrapped ? spelled.substr(2, spelled.size() - 4) : spelled,
-                             tokens.spell({item.begin + 1, item.end})});
+      attributes_.push_back(
+          {plain_name(tokens[item.begin].text), tokens.spell({item.begin + 1, item.end})});
     }
   }
 
@@ -230,7 +238,24 @@ bool are_defined_away(const Facts& facts, const SourceFile& file) {
          !contains(file.text, "packed");
 }
 
+/// Finds those in `[[gnu::name]]` and `[[using gnu: name]]` that MSVC must not ignore.
+void check_standard_syntax(Context& context, const SourceFile& file) {
+  file.for_each("gnu __gnu__", [&](const Tokens& tokens, int i) {
+    const int list = tokens[i].parent;
+    if (tokens[list] != "[" || tokens[list - 1] != "[") return;
+    const int end = tokens[i - 1] == "using" ? tokens.close_of(list) : i + 3;
+    for (int name = i + 2; name < end; name = tokens.next(name)) {
+      if (!is_one_of(plain_name(tokens[name].text), kEssentials)) continue;
+      Finding& finding = context.report(file, tokens[name],
+                                        text("MSVC ignores `gnu::{}` (C5030)", tokens[name].text));
+      finding.severity = Severity::warning;
+      finding.advice = "Use alignas, #pragma pack or standard C++, or add a branch for _MSC_VER.";
+    }
+  });
+}
+
 void check(Context& context, const SourceFile& file) {
+  check_standard_syntax(context, file);
   if (are_defined_away(context.facts, file)) return;
   file.for_each("__attribute__ __attribute", [&](const Tokens& tokens, int i) {
     if (tokens[i + 2] != "(") return;
@@ -248,7 +273,9 @@ Rule describe() {
   rule.summary = "__attribute__, which MSVC rejects";
   rule.why =
       "`--fix` writes `alignas`, `#pragma pack` or a standard attribute where that means the same"
-      " to GCC, and gives MSVC an empty definition of a macro that holds only hints.";
+      " to GCC, and gives MSVC an empty definition of a macro that holds only hints. MSVC takes "
+      "`[[gnu::packed]]` and its kin, and ignores them; those that change a layout or what runs "
+      "are warnings.";
   rule.advice = "Use a standard attribute, or add a branch for _MSC_VER with its __declspec.";
   rule.symptoms = {{"", R"(\b(__attribute__)\b)",
                     "a.cpp(1): error C2065: '__attribute__': undeclared identifier"}};

@@ -39,6 +39,20 @@ void check_suffix(Context& context, const SourceFile& file, const Token& token) 
   if (suffix == "d") finding.edits = {{token.end() - 1, token.end(), ""}};
 }
 
+void check_escapes(Context& context, const SourceFile& file, const Token& token) {
+  if (token.kind != Token::Kind::string && token.kind != Token::Kind::character) return;
+  const std::string_view literal = token.text;
+  if (ends_with(literal.substr(0, literal.find_first_of("\"'")), "R")) return;
+  for (auto at = literal.find('\\'); at < literal.size() - 1; at = literal.find('\\', at + 2)) {
+    if (literal[at + 1] != 'e' && literal[at + 1] != 'E') continue;
+    context
+        .report({&file, token.begin + at},
+                text("MSVC reads `\\{0}` as the letter {0} (C4129)", literal[at + 1]))
+        .advice = "Write \\033.";
+    return;
+  }
+}
+
 constexpr const char* kDesignatorMessage =
     "MSVC takes designated initializers only as C++20 (C7555)";
 constexpr const char* kDesignatorAdvice = "Pass /std:c++20, or list the values in order.";
@@ -125,6 +139,7 @@ void check_tokens(Context& context, const SourceFile& file) {
       if (const char* extension = extension_at(tokens, i))
         context.report(place, text("MSVC has no {}", extension));
       check_suffix(context, file, tokens[i]);
+      check_escapes(context, file, tokens[i]);
       if (!has_designators && tokens[i] == "." && tokens[i - 1] == "{" && tokens[i + 2] == "=")
         context.report(place, kDesignatorMessage).advice = kDesignatorAdvice;
       if (!languages.c && tokens[i] == "[" && tokens[i - 1] == "{" && tokens[tokens.next(i)] == "=")
@@ -170,7 +185,8 @@ Rule describe() {
       "operand, arithmetic on `void*`, inline assembly, compound literals in C++, designated "
       "initializers before C++20, suffixes such as `1.0d`, `#include_next`, `#warning` "
       "and a named `args...`. `--fix` rewrites the last, compound literals, the suffix `d`, and "
-      "designators that are in order.";
+      "designators that are in order. MSVC also reads the escape `\\e` as the letter e, with only "
+      "a warning.";
   rule.advice = "Rewrite it in standard C++.";
   rule.symptoms = {
       {"C1021", "", "a.cpp(1): fatal error C1021: invalid preprocessor command 'warning'"},

@@ -1,7 +1,6 @@
-#include <algorithm>
 #include <optional>
 
-#include "check/facts/long_origin.hpp"
+#include "check/facts/expressions.hpp"
 #include "check/facts/math_calls.hpp"
 #include "check/rule.hpp"
 #include "text.hpp"
@@ -18,31 +17,19 @@ void check_power(Context& context, const Visit& visit) {
       .is_guess_about_template = call->has(Number::generic);
 }
 
-/// Whether the call's result goes straight into a variable or a result that has 64 bits.
-bool is_kept_wide(const Visit& visit) {
-  auto above = visit.ancestors.rbegin();
-  while (above != visit.ancestors.rend() && above->as_written() == visit.node) ++above;
-  if (above == visit.ancestors.rend()) return false;
-  Node target = *above;
-  if (target.binary_operator() == CXBinaryOperator_Assign) {
-    target = target.operands().front();
-  } else if (target.kind() == CXCursor_ReturnStmt) {
-    above = std::find_if(above, visit.ancestors.rend(), [](const Node& node) {
-      return node.is_function() || node.kind() == CXCursor_LambdaExpr;
-    });
-    if (above == visit.ancestors.rend() || !above->is_function()) return false;
-    target = *above;
-  } else if (target.kind() != CXCursor_VarDecl) {
-    return false;
-  }
-  const Origin origin = Origins().of(target);
-  return origin.is_wide && !origin.is_size;
+/// Whether the text is a literal that is too short to give more than 32 bits in base 16 or less.
+bool is_short_number(const Node& digits) {
+  constexpr std::size_t kMostDigits = 7;
+  const Node literal = digits.as_written();
+  return literal.kind() == CXCursor_StringLiteral && characters_of(literal).size() <= kMostDigits;
 }
 
 void check(Context& context, const Visit& visit) {
   if (!visit.call) return;
   check_power(context, visit);
   const Call& call = *visit.call;
+  if (call.arguments.empty() || (call.candidates.size() == 1 && call.candidates[0].is_in_project()))
+    return;
   const auto report = [&](std::string_view verb, const std::string& wide_function) {
     if (!call.callee.place()) return;
     context
@@ -51,13 +38,16 @@ void check(Context& context, const Visit& visit) {
             text("`{}` {} a long, which on Windows cannot hold this 64-bit value", call.name, verb))
         .advice = text("Call `{}`.", wide_function);
   };
-  if (is_one_of(call.name, "labs ldiv") && !call.arguments.empty()) {
+  if (is_one_of(call.name, "labs ldiv")) {
     const Origin origin = Origins().of(call.arguments[0]);
     if (origin.is_wide || !origin.longs.empty()) report("takes", "l" + call.name);
-  } else if (is_one_of(call.name, "lround lroundf lrint lrintf")) {
-    if (is_kept_wide(visit)) report("gives", "l" + call.name);
-  } else if (is_one_of(call.name, "strtol strtoul atol stol stoul")) {
-    if (is_kept_wide(visit)) report("gives", call.name + "l");
+  } else if (is_one_of(call.name, "lround lroundf lroundl lrint lrintf lrintl")) {
+    // A rounded size is seldom large, where one that a user gives often is.
+    const Origin destination = destination_of(visit);
+    if (destination.is_wide && !destination.is_size) report("gives", "l" + call.name);
+  } else if (is_one_of(call.name, "strtol strtoul wcstol wcstoul atol stol stoul")) {
+    if (destination_of(visit).is_wide && !is_short_number(call.arguments[0]))
+      report("gives", call.name + "l");
   }
 }
 
@@ -69,7 +59,7 @@ Rule describe() {
   rule.why =
       "`pow(float, int)` gives float with MSVC 19.27 and NVRTC, and double elsewhere. `labs`, "
       "`atol`, `strtol`, `lround` and their kin pass a value through `long`, which has 32 bits on"
-      " Windows.";
+      " Windows; they are reported where the value comes from, or goes to, a type of 64 bits.";
   rule.advice =
       "Call the function of that name in <cuport/math.hpp>, or give both arguments one type.";
   rule.example.file = "a.cu";

@@ -13,8 +13,24 @@ constexpr std::string_view kPosixFunctions =
     "posix_memalign aligned_alloc memalign drand48 lrand48 mrand48 srand48 srandom rand_r "
     "strcasecmp strncasecmp strndup strtok_r strsep bzero bcopy setenv unsetenv popen pclose "
     "mkstemp realpath fseeko ftello asprintf vasprintf clock_gettime nanosleep localtime_r "
-    "gmtime_r "
-    "timegm";
+    "gmtime_r timegm mempcpy memmem memrchr rawmemchr stpcpy stpncpy strchrnul strcasestr "
+    "strverscmp strerror_r strsignal explicit_bzero strdupa strndupa wcscasecmp wcsncasecmp "
+    "getdelim fmemopen open_memstream fopencookie setlinebuf dprintf vdprintf flockfile "
+    "funlockfile getc_unlocked getchar_unlocked putc_unlocked putchar_unlocked fgetc_unlocked "
+    "fputc_unlocked fgets_unlocked fputs_unlocked fread_unlocked fwrite_unlocked fflush_unlocked "
+    "fopen64 fseeko64 ftello64 mkdtemp mkstemps mkostemp secure_getenv clearenv qsort_r "
+    "reallocarray valloc pvalloc malloc_usable_size malloc_trim mallopt mallinfo mallinfo2 "
+    "erand48 nrand48 jrand48 seed48 lcong48 drand48_r lrand48_r srand48_r random_r srandom_r "
+    "initstate arc4random arc4random_buf arc4random_uniform getloadavg canonicalize_file_name "
+    "strptime asctime_r ctime_r clock_getres clock_nanosleep feenableexcept fedisableexcept "
+    "fegetexcept newlocale uselocale freelocale strtod_l strtof_l siglongjmp";
+// Projects use these names for their own, so they are found only where clang resolves the call.
+constexpr std::string_view kCommonWords =
+    "getline random setstate on_exit setbuffer basename wcwidth wcswidth timelocal tsearch tfind "
+    "hcreate hsearch lgamma_r lgammaf_r gamma drem significand roundeven roundevenf";
+// So are these of <math.h>, which CUDA's headers supply on Windows too.
+constexpr std::string_view kMathFunctions =
+    "sincos sincosf sincosl exp10 exp10f exp10l j0f j1f jnf y0f y1f ynf";
 // Headers that MSVC has too, with fewer functions.
 constexpr std::string_view kPartialHeaders = "sys/stat.h fcntl.h signal.h";
 // What Microsoft's C library has of the functions in those headers and in <unistd.h>.
@@ -75,7 +91,10 @@ void check_call(Context& context, const Visit& visit) {
   if (!place || function.kind() != CXCursor_FunctionDecl || function.is_in_project() ||
       !function.has_c_linkage())
     return;
-  if (!seems_available(context.facts, function.path()) ||
+  const bool is_listed =
+      is_one_of(call->name, kCommonWords) ||
+      (is_one_of(call->name, kMathFunctions) && !context.facts.languages(*place.file).cuda);
+  if ((!is_listed && !seems_available(context.facts, function.path())) ||
       context.facts.defines(*place.file, call->name))
     return;
   if (call->name == "mkdir") {

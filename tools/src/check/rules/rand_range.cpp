@@ -1,5 +1,5 @@
-#include "check/clang/node.hpp"
 #include "check/facts.hpp"
+#include "check/facts/expressions.hpp"
 #include "check/facts/syntax.hpp"
 #include "check/rule.hpp"
 #include "text.hpp"
@@ -19,12 +19,6 @@ constexpr double kValuesOnWindows = 32768;
 // A smaller divisor or shift only drops low bits.
 constexpr double kLeastScale = 1e6;
 constexpr double kLeastShift = 8;
-
-Node without_casts(const Node& expression) {
-  Node node = expression.as_written();
-  while (node.is_cast() && !node.operands().empty()) node = node.operands().back().as_written();
-  return node;
-}
 
 /// Whether `rand() OPERATOR other` counts on more than 15 bits.
 bool needs_more_bits(CXBinaryOperatorKind operation, const Node& other) {

@@ -1,4 +1,5 @@
 #include "check/facts.hpp"
+#include "check/facts/file_uses.hpp"
 #include "check/facts/syntax.hpp"
 #include "check/rule.hpp"
 #include "text.hpp"
@@ -14,56 +15,17 @@ constexpr const char* kBinaryFlag = R"(
 #endif
 )";
 
-/// How the file that a variable holds is used.
-struct Uses {
-  bool as_bytes = false;
-  bool as_text = false;
-};
-
-Uses uses_in(const Tokens& tokens, std::string_view variable, TokenRange scope) {
-  Uses uses;
-  for (int i = scope.begin; i < scope.end; ++i) {
-    if (tokens[i] != variable) continue;
-    const std::string_view callee = tokens[tokens[i].parent - 1].text;
-    const bool has_member = tokens[i + 1].in(". ->");
-    // Projects wrap them, as in freadCheck.
-    uses.as_bytes |= has_member ? tokens[i + 2].in("read write")
-                                : starts_with(callee, "fread") || starts_with(callee, "fwrite") ||
-                                      is_one_of(callee, "read write pread pwrite");
-    uses.as_text |= tokens[i + 1].in("<< >>") ||
-                    is_one_of(callee, "fprintf vfprintf fscanf fgets fputs getline");
-  }
-  return uses;
+/// Reports the opening if it needs the binary mode. The edit is only for a file that is plainly
+/// used as bytes alone.
+Finding* report_fault(Context& context, Place place, const Uses& uses, Edit edit) {
+  if (!uses.need_binary_mode()) return nullptr;
+  Finding& finding = context.report(place, "this file holds bytes, and Windows opens it as text");
+  if (uses.is_direct && !uses.as_text) finding.edits = {std::move(edit)};
+  return &finding;
 }
 
-/// `named` is the token of the variable. One that its function does not use may be a member.
-bool holds_bytes(const SourceFile& file, const Tokens& tokens, int named) {
-  if (!tokens[named].is_word()) return false;
-  const TokenRange scope = scope_around(file, tokens, named);
-  int end = named + 2;
-  // The variable may be opened again for another file.
-  while (end < scope.end && !(tokens[end] == tokens[named].text && tokens[end + 1] == "=" &&
-                              contains(tokens[end + 2].text, "open")))
-    ++end;
-  Uses uses = uses_in(tokens, tokens[named].text, {named + 1, end});
-  const bool is_local = !declared_type(tokens, named + 1).empty() ||
-                        tokens[named - 1].in("* int auto") || tokens[named - 1].is_word();
-  if (!uses.as_bytes && !uses.as_text && !is_local)
-    uses = uses_in(tokens, tokens[named].text, {0, tokens.size()});
-  return uses.as_bytes && !uses.as_text;
-}
-
-Finding& report_fault(Context& context, const SourceFile& file, const Token& token) {
-  return context.report(file, token, "this file holds bytes, and Windows opens it as text");
-}
-
-/// The variable in `variable = call(...)`.
-int receiver_of(const Tokens& tokens, int call) {
-  const int first = start_of_standard_name(tokens, call);
-  return tokens[first - 1] == "=" ? first - 2 : Token::kNone;
-}
-
-void check_call(Context& context, const SourceFile& file, const Tokens& tokens, int i) {
+void check_call(Context& context, FileUses& files, const SourceFile& file, const Tokens& tokens,
+                int i) {
   const std::vector<TokenRange> arguments = tokens.arguments(i + 1);
   if (arguments.size() < 2 || !context.facts.is_system_name(file, tokens, i)) return;
   const TokenRange mode = arguments[1];
@@ -72,15 +34,15 @@ void check_call(Context& context, const SourceFile& file, const Tokens& tokens, 
                            ? tokens.has("O_RDONLY O_WRONLY O_RDWR", mode) &&
                                  !tokens.has("O_BINARY _O_BINARY ?", mode)
                            : mode.size() == 1 && last.in(R"("r" "w" "a" "r+" "w+" "a+" "wx")");
-  if (!is_text || !holds_bytes(file, tokens, receiver_of(tokens, i))) return;
-  Finding& finding = report_fault(context, file, tokens[mode.begin]);
-  finding.edits = {tokens[i] == "open" ? inserting(last.end(), " | O_BINARY")
-                                       : inserting(last.begin + 2, "b")};
-  if (tokens[i] == "open") finding.headers = {kBinaryFlag};
+  if (!is_text) return;
+  Finding* finding = report_fault(
+      context, {&file, tokens[mode.begin].begin}, files.of_result(file, tokens, i),
+      tokens[i] == "open" ? inserting(last.end(), " | O_BINARY") : inserting(last.begin + 2, "b"));
+  if (finding != nullptr && tokens[i] == "open") finding->headers = {kBinaryFlag};
 }
 
-void check_stream(Context& context, const SourceFile& file, const Tokens& tokens, int named,
-                  int open, std::string_view type) {
+void check_stream(Context& context, FileUses& files, const SourceFile& file, const Tokens& tokens,
+                  int named, int open, std::string_view type) {
   const std::vector<TokenRange> arguments = tokens.arguments(open);
   if (arguments.empty() || arguments.size() > 2 || arguments[0].size() == 0 ||
       !tokens[named].in_body)
@@ -90,26 +52,34 @@ void check_stream(Context& context, const SourceFile& file, const Tokens& tokens
   if (has_mode && (!tokens[last.end - 1].in("in out app ate trunc") ||
                    tokens[last.end - 2] != "::" || tokens.has("binary ?", last)))
     return;
-  if (!holds_bytes(file, tokens, named)) return;
   const char* const mode = has_mode ? " | std::ios::binary"
                            : ends_with(type, "ifstream") || ends_with(type, "ofstream")
                                ? ", std::ios::binary"
                                : ", std::ios::in | std::ios::out | std::ios::binary";
-  report_fault(context, file, tokens[named]).edits = {inserting(tokens[last.end - 1].end(), mode)};
+  report_fault(context, {&file, tokens[named].begin}, files.of_variable(file, tokens, named),
+               inserting(tokens[last.end - 1].end(), mode));
 }
 
-void check(Context& context, const SourceFile& file) {
+void check_file(Context& context, FileUses& files, const SourceFile& file) {
   file.for_each("fopen open ifstream ofstream fstream", [&](const Tokens& tokens, int i) {
     if (ends_with(tokens[i].text, "stream")) {
       if (tokens[i + 2].in("( {"))
-        check_stream(context, file, tokens, i + 1, i + 2, tokens[i].text);
+        check_stream(context, files, file, tokens, i + 1, i + 2, tokens[i].text);
     } else if (tokens[i + 1] == "(" && tokens[i - 1].in(". ->")) {
       const std::string type = declared_type(tokens, i - 2);
-      if (ends_with(type, "fstream")) check_stream(context, file, tokens, i - 2, i + 1, type);
+      if (ends_with(type, "fstream"))
+        check_stream(context, files, file, tokens, i - 2, i + 1, type);
     } else if (tokens[i + 1] == "(") {
-      check_call(context, file, tokens, i);
+      check_call(context, files, file, tokens, i);
     }
   });
+}
+
+void check(Context& context) {
+  FileUses files(context.facts);
+  for (const SourceFile* file : context.facts.project().checked_files()) {
+    if (!file->is_build_file()) check_file(context, files, *file);
+  }
 }
 
 Rule describe() {
@@ -119,11 +89,11 @@ Rule describe() {
   rule.summary = "Binary data in a file that is opened as text";
   rule.why =
       "On Windows a file is text unless it is opened as binary: the byte 0x0A is written as two, "
-      "and "
-      "0x1A ends the reading, with no error. The rule finds `fopen`, `open` and file streams whose "
-      "variable is then used with `fread`, `fwrite`, `read` or `write`, and never for text. It "
-      "does "
-      "not follow a file into another function. `--fix` adds the mode, which Linux ignores.";
+      "and 0x1A ends the reading, with no error. The rule finds `fopen`, `open` and file streams "
+      "whose file is then used with `fread`, `fwrite`, `read` or `write`, also in the project's "
+      "functions that it is handed to. A file that is used for text as well is reported if the "
+      "data is no `char` array, or follows the header of a binary Netpbm image. `--fix` adds the "
+      "mode, which Linux ignores, where the variable itself is used for bytes alone.";
   rule.advice = "Open it with \"b\", std::ios::binary or O_BINARY.";
   rule.example.file = "a.c";
   rule.example.before = R"(
@@ -141,7 +111,7 @@ void load(float* weights) {
 }
 )";
   rule.edits_change_linux = true;
-  rule.on_source = check;
+  rule.on_project = check;
   return rule;
 }
 
