@@ -80,6 +80,7 @@ def toolchain_entries(files: set[Path]) -> dict[str, dict[str, str]]:
     cxx_library = [f"-isystem{each}" for each in headers.provide([]).stand_ins]
     without_clang = ["-U__clang__", "-U__GCC_CONSTRUCTIVE_SIZE", "-U__GCC_DESTRUCTIVE_SIZE"]
     flags_in = {
+        "any_case": ["-std=c++17"],
         "bridge/linux": ["-std=c++17"],
         "bridge/windows": ["-std=c++17", "--target=x86_64-pc-windows-msvc", "-ffreestanding"],
         "runtime/cxx": [*cxx_library, *own_code.flags(), "-std=c++20", *without_clang],

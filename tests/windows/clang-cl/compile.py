@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cuport_windows.cl import driver, macros
 from cuport_windows.cl.options import Options
+from cuport_windows.cl.programs import Outcome, run_program
 from cuport_windows.messages import Failure
 from cuport_windows.toolchain import cuda, dropin
 from cuport_windows.toolchain.toolchain import Choices, Toolchain, missing_header
@@ -27,16 +28,14 @@ CLANG_CL = (
 FOR_PREPROCESSED_TEXT = ("-Wno-parentheses-equality", "-Wno-gnu-line-marker")
 
 
-def preprocess(
-    setup: driver.Setup, words: list[str], source: str, as_clang: bool
-) -> driver.Outcome:
+def preprocess(setup: driver.Setup, words: list[str], source: str, as_clang: bool) -> Outcome:
     if not as_clang:
         return driver.preprocess(setup, Options(words, "."), source, ".", for_nvcc=False)
     # Not -imsvc, which would put clang's own <iso646.h> and <stdint.h> first.
     headers = [f"-external:I{folder}" for folder in setup.system_folders]
     command = [setup.clang, *CLANG_CL, f"-FI{HERE / 'as_clang.h'}", *words, *headers]
     command += ["-external:W0", "-E", "--", source]
-    return driver.run_program(command, ".")
+    return run_program(command, ".")
 
 
 def without_launches(text: bytes) -> bytes:
@@ -55,7 +54,7 @@ def compile_file(source: str, destination: str, words: list[str], as_clang: bool
     if outcome.succeeded and as_clang:
         kept = [word for word in words if not word.startswith(("-D", "-FI"))]
         command = [setup.clang, *CLANG_CL, *kept, *FOR_PREPROCESSED_TEXT, "-c", f"-Fo{destination}"]
-        outcome = driver.run_program([*command, "-"], ".", text)
+        outcome = run_program([*command, "-"], ".", text)
     elif outcome.succeeded:
         outcome = driver.compile_text(setup, Options(words, "."), source, text, ".", destination)
     sys.stderr.buffer.write(outcome.diagnostics)

@@ -126,7 +126,7 @@ def setup(toolchain: Toolchain, libraries: Sequence[str]) -> int:
     """Fetches everything now, and prints the folders of the system's headers."""
     from .running import runner  # The compilers start sooner without it.
 
-    _ = toolchain.toolkit, visual_studio.provide(), toolchain.libraries.overlay
+    _ = toolchain.toolkit, visual_studio.provide(), toolchain.libraries
     for name in libraries:
         if name == "torch":
             _ = toolchain.pytorch, pytorch.python_folders()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..messages import Failure
 from . import driver, passes
 from .options import Options
+from .programs import Outcome, unescaped
 
 _ENTERED_FILE = re.compile(rb'\n# 1 "([^<\n][^\n]*)" 1')
 
@@ -48,7 +49,7 @@ def linker_words(options: Options) -> list[str]:
 
 def _included(preprocessed: bytes) -> bytes:
     """What /showIncludes prints, from which Ninja learns what an object depends on."""
-    paths = map(driver.unescaped, dict.fromkeys(_ENTERED_FILE.findall(preprocessed)))
+    paths = map(unescaped, dict.fromkeys(_ENTERED_FILE.findall(preprocessed)))
     return b"".join(b"Note: including file: %b\n" % os.path.abspath(each) for each in paths)
 
 
@@ -57,7 +58,7 @@ class Cl(NamedTuple):
     for_nvcc: bool
     on_pass: Callable[[passes.Pass], None] | None = None
 
-    def compile(self, words: list[str], source: str) -> driver.Outcome:
+    def compile(self, words: list[str], source: str) -> Outcome:
         """Compiles one of the command line's sources, in this folder."""
         options = Options(words, ".")
         for_nvcc = self.for_nvcc and options.only_preprocesses
@@ -74,7 +75,7 @@ class Cl(NamedTuple):
             return text._replace(output=b"")
         destination = object_file(options, source)
         outcome = driver.compile_text(self.setup, options, source, text.output, ".", destination)
-        return driver.Outcome(outcome.succeeded, included, text.diagnostics + outcome.diagnostics)
+        return Outcome(outcome.succeeded, included, text.diagnostics + outcome.diagnostics)
 
 
 def run(

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from . import intrinsics, macros, strictness
 from .options import Options
+from .programs import Outcome, run_program, unescaped
 
 _PRELUDE = os.path.join(os.path.dirname(__file__), "prelude.h")
 _CLANG_ONLY_MACROS = """
@@ -49,32 +49,14 @@ class Setup(NamedTuple):
     system_folders: list[str]
     stand_in_folders: list[str]
     """Those of them that stand in for Microsoft's."""
-    overlay: str
-    """A file that lets clang find the system's headers whatever the case of their names."""
+    any_case: str
+    """The library that toolchain/any_case.py provides."""
     intrinsics: str
     """The folder that toolchain/intrinsics.py provides."""
     has_only_msvcp_dll: bool = False
     """The headers are Microsoft's, but of its C++ library there is only the redistributable DLL."""
     is_for_running: bool = True
     """Whether the objects are optimised, and have their source lines."""
-
-
-class Outcome(NamedTuple):
-    succeeded: bool
-    output: bytes
-    diagnostics: bytes
-
-    def write(self, out: BinaryIO, errors: BinaryIO) -> bool:
-        """Returns `succeeded`."""
-        out.write(self.output)
-        errors.write(self.diagnostics)
-        return self.succeeded
-
-
-def run_program(command: list[str], folder: str, given: bytes = b"") -> Outcome:
-    done = subprocess.run(command, cwd=folder, input=given, capture_output=True, check=False)
-    crash = f"{command[0]} was stopped by signal {-done.returncode}\n" * (done.returncode < 0)
-    return Outcome(done.returncode == 0, done.stdout, done.stderr + crash.encode())
 
 
 def _common_flags(setup: Setup, options: Options, source: str) -> list[str]:
@@ -131,11 +113,6 @@ def _as_nvcc_wants_it(setup: Setup, text: bytes) -> bytes:
     return re.sub(rb'\n#line \d+ "([^\n]*)"(?=\n)', replace, text)
 
 
-def unescaped(literal: bytes) -> bytes:
-    """clang writes each byte of a path that is not ASCII as an octal escape."""
-    return re.sub(rb"\\([0-7]{3})", lambda escape: bytes([int(escape[1], 8)]), literal)
-
-
 def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvcc: bool) -> Outcome:
     errors = list(strictness.PREPROCESSOR_ERRORS)
     if not macros.has_standard_preprocessor(options, source):
@@ -152,11 +129,11 @@ def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvc
         *(f"-U{name}" for name in (*_CLANG_ONLY_MACROS.split(), "__pragma", *defined)),
         *(f"-D{name}={value}" for name, value in defined.items()),
         f"-D__pragma={_HIDDEN_PRAGMA.decode()}", "-include", _PRELUDE, *options.for_preprocessor,
-        "-ivfsoverlay", setup.overlay, *(f"-isystem{each}" for each in setup.system_folders),
+        *(f"-isystem{each}" for each in setup.system_folders),
         *(["-fuse-line-directives"] if for_nvcc else []), *(["-P"] if options.has("EP") else []),
         os.path.join("." if source.startswith(("-", "@")) else "", source),
     ]  # fmt: skip
-    outcome = run_program(command, folder)
+    outcome = run_program(command, folder, any_case=setup.any_case)
     text = outcome.output.replace(_HIDDEN_PRAGMA, b"__pragma")
     return outcome._replace(output=_as_nvcc_wants_it(setup, text) if for_nvcc else text)
 

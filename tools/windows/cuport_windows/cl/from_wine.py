@@ -9,6 +9,7 @@ from ..messages import FAILURE_STATUS, Failure
 from ..toolchain import shim_calls
 from . import command, command_lines, driver, passes
 from .options import Options
+from .programs import run_program
 
 PASS_SUFFIX = ".pass"
 
@@ -33,7 +34,7 @@ def main(folder: str, process: str) -> int:
     with shim_calls.received(folder, process) as (program, words, _, out, errors):
 
         def link(arguments: list[str]) -> bool:
-            return driver.run_program([*linker, *arguments], ".").write(out, errors)
+            return run_program([*linker, *arguments], ".").write(out, errors)
 
         def compile_source(source: str) -> bool:
             # nvcc.exe first has a file of its own preprocessed, to learn cl.exe's version.

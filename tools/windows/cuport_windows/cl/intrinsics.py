@@ -12,10 +12,11 @@ import hashlib
 import json
 import os
 import re
-import subprocess
 import tempfile
 from collections.abc import Mapping
 from typing import NamedTuple, Optional
+
+from .programs import run_program
 
 # toolchain/intrinsics.py writes these two files.
 TABLE, SCALAR_BITCODE = "simd.json", "scalar.bc"
@@ -130,9 +131,9 @@ def _bitcode(
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         partial = os.path.join(scratch, "partial.bc")
         command = [clang, *TO_BITCODE, "-include", PRELUDE, "-xc++", "-", "-o", partial]
-        done = subprocess.run(command, input=source, capture_output=True, check=False)
-        if done.returncode != 0:
-            said = done.stderr.decode(errors="replace")
+        done = run_program(command, ".", source)
+        if not done.succeeded:
+            said = done.diagnostics.decode(errors="replace")
             error = re.search(r"^<stdin>:(\d+):\d+: error: (.*)", said, re.MULTILINE)
             if not error:
                 raise RefusalError(
@@ -155,11 +156,9 @@ def _simd_bitcode(
 
     def attempt(way: tuple[str, ...]) -> str:
         flags = [*way, "-clang:-S", "-clang:-emit-llvm", "-clang:-o-"]
-        done = subprocess.run(
-            [*command, *flags], cwd=working_folder, input=text, capture_output=True, check=False
-        )
+        done = run_program([*command, *flags], working_folder, text)
         # If this has failed, so will the real compile, which then says why.
-        return _bitcode(clang, folder, used, _constants_in(done.stdout.decode("latin-1"), used))
+        return _bitcode(clang, folder, used, _constants_in(done.output.decode("latin-1"), used))
 
     try:
         return attempt(_WAYS_TO_FIND_CONSTANTS[0])

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from . import driver
 from .options import Options
+from .programs import Outcome, unescaped
 
 _LINE_MARKER = re.compile(rb'\n#(?:line)? (\d+) "([^<\n][^\n]*)"')
 
@@ -36,7 +37,7 @@ class Pass(NamedTuple):
         return list(dict.fromkeys(step.partition(" ")[2] for step in self.steps))
 
 
-def _digest(outcome: driver.Outcome) -> str:
+def _digest(outcome: Outcome) -> str:
     return hashlib.sha256(outcome.output + outcome.diagnostics).hexdigest()
 
 
@@ -46,14 +47,14 @@ def absolute(path: str) -> str:
 
 
 def of(
-    setup: driver.Setup, words: list[str], source: str, for_nvcc: bool, outcome: driver.Outcome
+    setup: driver.Setup, words: list[str], source: str, for_nvcc: bool, outcome: Outcome
 ) -> Pass:
     steps, last = [], b""
     paths: dict[bytes, str] = {}
     for line, name in _LINE_MARKER.findall(b"\n" + outcome.output):
         if name != last:
             if name not in paths:
-                paths[name] = absolute(os.fsdecode(driver.unescaped(name)))
+                paths[name] = absolute(os.fsdecode(unescaped(name)))
             steps.append(f"{int(line)} {paths[name]}")
         last = name
     return Pass(list(setup), words, source, for_nvcc, _digest(outcome), steps)

@@ -7,9 +7,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..cl.driver import Outcome, run_program
+from ..cl.programs import Outcome, run_program
 from ..messages import Failure
-from ..toolchain import programs
+from ..toolchain import any_case, programs
 from ..toolchain.toolchain import Toolchain
 from . import cxx_imports, pe, symbol_files
 from .options import Options
@@ -75,11 +75,11 @@ def link(toolchain: Toolchain, words: Sequence[str], may_mix_runtimes: bool = Fa
     command = [
         toolchain.programs.llvm("lld-link"), "-nologo", "-machine:x64", "-lldignoreenv",
         _LOCALLY_DEFINED_WARNINGS, *options.as_words(without="libpath"), f"-out:{options.output}",
-        *_symbol_options(options), f"-vfsoverlay:{libraries.overlay}",
+        *_symbol_options(options),
         *(f"-libpath:{each}" for each in (*folders, *last_folders)), *inputs,
         *(f"-defaultlib:{each}" for each in libraries.defaults),
     ]  # fmt: skip
-    outcome = run_program(command, ".")
+    outcome = run_program(command, ".", any_case=any_case.provide())
     if not outcome.succeeded or may_mix_runtimes:
         return outcome
     if refusal := _refusal(options, inputs, folders, libraries.is_cuports_cxx):

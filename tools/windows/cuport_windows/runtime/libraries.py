@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..cl import driver
 from ..messages import say
-from ..toolchain import cache, headers, overlay
+from ..toolchain import cache, headers
 from . import cxx_library, import_libraries, own_code
 
 _START_UP = own_code.SOURCES / "runtime"
@@ -32,10 +32,6 @@ class Libraries:
     defaults: list[Path]
     """Every program is linked with these."""
     is_cuports_cxx: bool
-
-    @property
-    def overlay(self) -> Path:
-        return overlay.provide(self.folders, "*.[lL][iI][bB]")
 
 
 def start_up() -> Path:

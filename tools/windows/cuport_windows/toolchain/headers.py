@@ -15,7 +15,6 @@ from . import (
     downloads,
     intrinsics,
     microsoft,
-    overlay,
     respelling,
 )
 
@@ -28,7 +27,6 @@ MATH_MODEL = OWN / "math"
 class Headers:
     microsofts: list[Path]
     stand_ins: list[Path]
-    overlay: Path
     has_microsofts_cxx: bool
     microsofts_libraries: list[Path]
     """Their folders, if the user gave them with the C++ library's headers."""
@@ -58,5 +56,4 @@ def provide(given: Sequence[str]) -> Headers:
     has_cxx = any((folder / "yvals_core.h").exists() for folder in microsofts)
     cxx = [] if has_cxx else [OWN / "cxx", _derived("cxx", cxx_headers)]
     c = of_c()
-    in_any_case = overlay.provide(microsofts + c, "*.[hH]")
-    return Headers(microsofts, cxx + c, in_any_case, has_cxx, libraries if has_cxx else [])
+    return Headers(microsofts, cxx + c, has_cxx, libraries if has_cxx else [])

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..cl.programs import environment as without_clangs_variables
 from ..messages import Failure
 
 # It is the oldest that `cuport check` takes too, and the oldest that the toolchain was tried with.
@@ -43,8 +44,8 @@ def run(
     """The output of a program that must succeed. `doing` completes "... failed"."""
     try:
         done = subprocess.run(
-            command, cwd=folder, env=environment, input=given, capture_output=True,
-            encoding="utf-8", errors="replace", timeout=seconds, check=False,
+            command, cwd=folder, env=environment or without_clangs_variables(), input=given,
+            capture_output=True, encoding="utf-8", errors="replace", timeout=seconds, check=False,
         )  # fmt: skip
     except OSError as error:
         raise Failure(f"{doing} failed: cannot run {command[0]}: {error.strerror}") from error

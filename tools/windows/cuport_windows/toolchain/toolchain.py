@@ -17,7 +17,18 @@ from typing import NamedTuple
 from ..cl import driver, from_wine
 from ..cl.passes import Pass
 from ..runtime import cuda_libraries, libraries, redistributables
-from . import cache, cuda, headers, intrinsics, programs, pytorch, shim_calls, visual_studio, wine
+from . import (
+    any_case,
+    cache,
+    cuda,
+    headers,
+    intrinsics,
+    programs,
+    pytorch,
+    shim_calls,
+    visual_studio,
+    wine,
+)
 from .aliases import Aliases, is_plain
 
 PROGRAM = Path(__file__).resolve().parents[2]
@@ -121,10 +132,10 @@ class Toolchain:
     def cl_setup(self, more_folders: Sequence[Path]) -> driver.Setup:
         folders = [str(each) for each in (*more_folders, *self.headers.folders)]
         stand_ins = [str(each) for each in self.headers.stand_ins]
-        clang, overlay = self.programs.llvm("clang"), str(self.headers.overlay)
+        clang, library = self.programs.llvm("clang"), any_case.provide()
         only_dll = self.headers.has_microsofts_cxx and not self.headers.microsofts_libraries
         return driver.Setup(
-            clang, self.choices.msvc, folders, stand_ins, overlay, str(intrinsics.provide()),
+            clang, self.choices.msvc, folders, stand_ins, library, str(intrinsics.provide()),
             only_dll, self.choices.is_for_running,
         )  # fmt: skip
 

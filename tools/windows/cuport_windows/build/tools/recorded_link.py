@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from ...cl.driver import Outcome
+from ...cl.programs import Outcome
 from ...link import cxx_imports, linker, pe
 from ...link.options import Options
 from ...runtime.import_libraries import EMPTY_ARCHIVE
