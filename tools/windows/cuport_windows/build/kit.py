@@ -82,10 +82,10 @@ def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
         str(toolchain.programs.llvm_folder),
     )  # fmt: skip
     tools = [*names.MICROSOFTS, *names.NVIDIAS]
-    linuxs = {**names.GNUS, "nvcc": "nvcc"} if wishes.takes_gccs_options else {}
+    gnus = {**names.GNUS, "nvcc": "nvcc"} if wishes.takes_gccs_options else {}
     scripts = Path(__file__).with_name("scripts")
     inputs = [Path(__file__), *sorted(scripts.iterdir())]
-    described = repr([settings, tools, linuxs, sys.executable, PROGRAM, toolkit.folder, wishes.program])
+    described = repr([settings, wishes, names.GNUS, tools, sys.executable, PROGRAM, toolkit.folder])
     final = cache.root() / f"kit-{cache.digest(described, *(each.read_bytes() for each in inputs))}"
 
     def make(folder: Path) -> None:
@@ -107,7 +107,7 @@ def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
         for name in tools:
             command = shlex.join([*cuport, names.COMMAND, str(final), name])
             _write_script(folder / "bin" / name, f'exec {command} "$@"')
-        for name, tool in linuxs.items():
+        for name, tool in gnus.items():
             _write_script(folder / "bin" / name, _stand_in(tool, final, wishes.program, settings))
         run = shlex.join([*cuport, "run", *toolchain.choices.as_words()])
         for each in scripts.iterdir():

@@ -40,7 +40,8 @@ class Make(System):
         paths = (root / name for name in files if is_makefile(os.path.basename(name)))
         self._makefiles = {each: each.read_bytes() for each in paths if os.access(each, os.R_OK)}
         wants_bash = any(map(_ASKS_FOR_BASH.search, self._makefiles.values()))
-        self._on_linux = steps.with_variables(CUPORT_BUILD_SHELL="bash" if wants_bash else "/bin/sh")
+        shell = "bash" if wants_bash else "/bin/sh"
+        self._on_linux = steps.with_variables(CUPORT_BUILD_SHELL=shell)
         self._on_windows = self._on_linux.with_variables(**make_branch.VARIABLES)
         self._folder = steps.workspace.build_file.parent
         self._make = [
