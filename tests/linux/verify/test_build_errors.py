@@ -102,7 +102,8 @@ class Options(ProjectTest):
             "CMakeLists.txt": cmake(
                 "C CUDA", "set(VERSION 61)", "include(flags.cmake)", "add_library(p a.c b.c k.cu)",
                 'set_target_properties(p PROPERTIES CUDA_ARCHITECTURES "61;86")'),
-            "flags.cmake": "# -Wextra is GCC's.\nadd_compile_options($<$<COMPILE_LANGUAGE:C>:-Wextra>)\n",
+            "flags.cmake": "# -Wextra is GCC's.\n"
+                           "add_compile_options($<$<COMPILE_LANGUAGE:C>:-Wextra>)\n",
             "a.c": "int a;\n", "b.c": "int b;\n", "k.cu": KERNEL,
         })  # fmt: skip
         expected = [("CMakeLists.txt", 6, "build-option"), ("flags.cmake", 2, "build-option")]

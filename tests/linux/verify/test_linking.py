@@ -107,6 +107,17 @@ class Links(ProjectTest):
         self.assertIn("dllexport", findings[3]["advice"])
         self.assertNotIn("dllexport", findings[4]["advice"])
 
+    def test_the_errors_of_device_code_and_of_cudas_libraries_are_at_their_lines(self):
+        self.write({
+            "Makefile": "all: a b c.o\na: a.cu\n\tnvcc -rdc=true a.cu -o a\n"
+                        "b: b.cu\n\tnvcc b.cu -o b\nc.o: c.cu\n\tnvcc -arch=sm_75 -c c.cu\n",
+            "a.cu": "__device__ int f();\n__global__ void k(int* x) { *x = f(); }\nint main() {}\n",
+            "b.cu": "#include <cublas_v2.h>\nint main() {\n  return cublasCreate(nullptr);\n}\n",
+            "c.cu": '__global__ void k() {\n  asm volatile("cp.async.commit_group;");\n}\n',
+        })  # fmt: skip
+        undefined = [("a.cu", 2, "undefined-symbol"), ("b.cu", 3, "undefined-symbol")]
+        self.assertEqual(self.findings(), [*undefined, ("c.cu", 2, "compile-error")])
+
     def test_a_name_of_the_standard_library_is_ours_to_define_and_one_of_posix_is_not(self):
         self.write({
             "Makefile": "app: a.cpp\n\tg++ a.cpp -o app\n",

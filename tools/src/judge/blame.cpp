@@ -164,8 +164,15 @@ class Blame {
     }
     if (is_one_of(error.tool, "clang nvcc")) return false;
     if (starts_with(error.text, "Ptx assembly aborted")) return has_error_;
-    Finding& finding = notebook_.add(error.tool == "nvlink" ? "link-error" : "compile-error",
-                                     source(), text("{}: {}", error.tool, error.text));
+    // ptxas knows only the lines of the PTX, but it quotes the instruction or the function.
+    const Strings names = quoted_in(error.text);
+    const auto has_name = [&](const std::string& line) {
+      return !names.empty() && has_word(line, names[0]);
+    };
+    const Place place =
+        project_.texts.find(project_.users_files_of(compile_), has_name).value_or(source());
+    Finding& finding = notebook_.add(error.tool == "nvlink" ? "link-error" : "compile-error", place,
+                                     text("{}: {}", error.tool, error.text));
     add_cure(finding, text("{} fatal : {}", error.tool, error.text), has_dropin());
     return true;
   }

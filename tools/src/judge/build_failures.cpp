@@ -289,7 +289,7 @@ void judge_failure(const Project& project, const Failure& failure, bool is_expla
                                 : stops.front(),
                   notebook);
   if (notebook.faults() == faults)
-    notebook.add_failure("build", project.anywhere(), as_phrase(failure.message) + ".");
+    notebook.add_failure("build", project.anywhere(), as_sentence(failure.message));
 }
 
 }  // namespace cuport::detail::judging

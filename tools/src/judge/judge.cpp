@@ -128,10 +128,9 @@ class Hearing {
 
   void judge_step(const Failure& failure, bool is_explained) {
     if (failure.timed_out) {
-      notebook_.add_failure("timeout", project_.anywhere(), as_phrase(failure.message) + ".");
+      notebook_.add_failure("timeout", project_.anywhere(), as_sentence(failure.message));
     } else if (result_.status == "tests-failed") {
-      tally_.test_failures.push_back(
-          text("The tests did not pass: {}.", as_phrase(failure.message)));
+      tally_.test_failures.push_back(as_sentence(failure.message));
       for (const std::string& sentence : notebook_.advice_that_holds(result_.advice))
         notebook_.add_note(sentence);
     } else {

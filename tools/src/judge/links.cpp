@@ -68,7 +68,8 @@ class Links {
 
   void judge() {
     for (const Link* link : links_) {
-      if (is_empty_dll(*link)) {
+      // Nothing links with a library that a script loads, and loading it may be all that is wanted.
+      if (is_empty_dll(*link) && !is_of_a_script()) {
         notebook_.add("empty-dll", place_of_target(*link),
                       text("{} exports nothing, so nothing can link with it or call it",
                            name_of(link->output)));
@@ -84,6 +85,11 @@ class Links {
   }
 
  private:
+  bool is_of_a_script() const {
+    return project_.build.system == "python" &&
+           !is_one_of(name_of(project_.build.build_file), "setup.py pyproject.toml");
+  }
+
   /// Reading the objects takes a while, and most builds never need it.
   Symbols& symbols() {
     if (!symbols_) symbols_.emplace(project_, compiles_);
@@ -119,6 +125,9 @@ class Links {
             replaced(after(error.text, "symbol: "), "__declspec(dllimport) ", "");
         if (const auto place = users_place(error, "referenced by "))
           uses.emplace(without_import_prefix(name), *place);
+      } else if (const Strings names = quoted_in(after(error.text, "Undefined reference"));
+                 !names.empty()) {
+        add_undefined_on_device(link, name_of_device_symbol(project_, names[0]));
       } else if (is_about_an_empty_dll(error)) {
         follows_an_empty_dll = true;
       } else if (link.unjudged.empty()) {
@@ -134,6 +143,20 @@ class Links {
     }
     if (notebook_.faults() == faults && !follows_an_empty_dll && undefined.empty())
       add_link_error(link, {link.diagnostics, {}});
+  }
+
+  void add_undefined_on_device(const Link& link, const std::string& name) {
+    std::optional<Place> place;
+    for (const Compile* compile : compiles_) {
+      if (!place && compile->tool == "nvcc") place = first_use(project_, name, *compile);
+    }
+    notebook_.add("undefined-symbol", place ? *place : place_of_target(link),
+                  text("`{}` is undefined in device code, so nvlink stops", name));
+  }
+
+  /// What `cuport check` advises of libraries is written for setup.py and load().
+  bool add_pythons_cure(Finding& finding, const std::string& message) const {
+    return project_.build.system == "python" && add_cure(finding, message, true);
   }
 
   bool is_about_an_empty_dll(const LinkError& error) const {
@@ -170,7 +193,8 @@ class Links {
     finding.advice =
         "Link it only on the systems that have it, or name the folder of its build for "
         "Windows with --prefix.";
-    add_cure(finding, text("LINK : fatal error LNK1181: cannot open input file '{}'", name), true);
+    add_pythons_cure(finding,
+                     text("LINK : fatal error LNK1181: cannot open input file '{}'", name));
   }
 
   void judge_undefined(const Link& link, const std::string& symbol,
@@ -210,9 +234,8 @@ class Links {
       finding.advice =
           "On Windows a Python extension must define this function. Define it, or "
           "leave it out of the names that the build exports.";
-    } else if (!add_cure(finding,
-                         "a.obj : error LNK2019: unresolved external symbol " + all.in_full(symbol),
-                         true)) {
+    } else if (!add_pythons_cure(finding, "a.obj : error LNK2019: unresolved external symbol " +
+                                              all.in_full(symbol))) {
       add_cure(finding, text("a(1): error C2065: '{}': undeclared identifier", symbol),
                !is_needed || need->needer->dropin != "none");
     }

@@ -1,7 +1,7 @@
 #include "judge/notebook.hpp"
 
 #include <algorithm>
-#include <cctype>
+
 #include <map>
 #include <set>
 #include <tuple>
@@ -79,12 +79,10 @@ void Notebook::add_note(std::string sentence) {
 
 Strings Notebook::advice_that_holds(const Strings& advice) const {
   Strings kept;
-  for (std::string sentence : advice) {
+  for (const std::string& sentence : advice) {
     const auto is_named = [&](const std::string& header) { return has_word(sentence, header); };
-    if (sentence.empty() || std::any_of(no_dependencies_.begin(), no_dependencies_.end(), is_named))
-      continue;
-    sentence[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence[0])));
-    kept.push_back(std::move(sentence));
+    if (std::none_of(no_dependencies_.begin(), no_dependencies_.end(), is_named))
+      kept.push_back(as_sentence(sentence));
   }
   return kept;
 }

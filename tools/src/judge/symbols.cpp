@@ -84,6 +84,11 @@ std::string without_import_prefix(const std::string& symbol) {
   return symbol.substr(starts_with(symbol, kImportPrefix) ? kImportPrefix.size() : 0);
 }
 
+std::string name_of_device_symbol(const Project& project, const std::string& symbol) {
+  const os::Outcome readable = run_llvm(project, "llvm-cxxfilt", {symbol});
+  return readable.succeeded ? without_parameters(std::string(trimmed(readable.output))) : symbol;
+}
+
 Symbols::Symbols(const Project& project, const std::vector<const Compile*>& compiles)
     : project_(project) {
   for (const Compile* compile : compiles) {

@@ -17,6 +17,9 @@ namespace cuport::detail::judging {
 /// A symbol without the prefix that `__declspec(dllimport)` gives it.
 std::string without_import_prefix(const std::string& symbol);
 
+/// The qualified name of a symbol of device code, which is mangled as on Linux.
+std::string name_of_device_symbol(const Project& project, const std::string& symbol);
+
 class Symbols {
  public:
   struct Need {

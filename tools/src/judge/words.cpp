@@ -101,6 +101,14 @@ std::string without_template_arguments(const std::string& name) {
   return plain;
 }
 
+std::string as_sentence(std::string words) {
+  if (words.empty()) return words;
+  // A file or a program, such as setup.py, keeps its spelling.
+  if (!contains(before(words, " "), "."))
+    words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
+  return words.back() == '.' ? words : words + ".";
+}
+
 std::string as_phrase(std::string_view words) {
   constexpr std::size_t kLongest = 600;
   const std::string phrase = join(split(words.substr(0, 2 * kLongest), kSpaces), " ");

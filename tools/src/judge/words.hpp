@@ -27,6 +27,8 @@ std::string replaced(std::string_view whole, std::string_view part, std::string_
 std::string without_template_arguments(const std::string& name);
 /// On one line, with single spaces, and cut if it is too long for a message.
 std::string as_phrase(std::string_view words);
+/// With a capital and a full stop.
+std::string as_sentence(std::string words);
 
 }  // namespace cuport::detail::judging
 
