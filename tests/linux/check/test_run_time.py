@@ -282,7 +282,7 @@ class Marked(CheckTest):
         """
         self.write("a.c", code)
         found = [f for f in self.findings() if f["rule"] == "type-width"]
-        self.assertEqual([(f["line"], f["cured_by_dropin"]) for f in found], [(3, True), (4, False)])
+        self.assertEqual({f["line"]: f["cured_by_dropin"] for f in found}, {3: True, 4: False})
 
     def test_paths_and_renaming(self):
         code = r"""
