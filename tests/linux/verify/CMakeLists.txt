@@ -13,7 +13,7 @@ endif()
 
 # A part that is set up during a test says so on the standard error that the test reads.
 add_test(NAME Verify.SetsUpTheToolchain
-         COMMAND cuport_tool windows setup --with cublas --with curand)
+         COMMAND cuport_tool windows setup --with cublas --with curand --with torch)
 set_tests_properties(Verify.SetsUpTheToolchain PROPERTIES FIXTURES_SETUP windows_toolchain)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)

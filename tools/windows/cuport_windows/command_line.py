@@ -72,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_choices(setup)
     setup.add_argument(
         "--with", dest="libraries", action="append", default=[], metavar="LIBRARY",
-        choices=[*cuda.LIBRARIES, "torch"], help="a library too: %(choices)s",
+        choices=[*cuda.LIBRARIES, "python", "torch"], help="a library too: %(choices)s",
     )  # fmt: skip
     return parser
 

@@ -14,7 +14,7 @@ from .cl.options import Options
 from .cl.passes import Pass
 from .link import linker
 from .messages import Failure
-from .toolchain import cuda, dropin, pytorch, visual_studio
+from .toolchain import cuda, dropin, visual_studio
 from .toolchain.toolchain import Attempt, Toolchain, folders_that_add, missing_header
 
 _PRINTS_ITS_RESULT = re.compile(
@@ -124,12 +124,15 @@ def link(toolchain: Toolchain, words: list[str]) -> int:
 
 def setup(toolchain: Toolchain, libraries: Sequence[str]) -> int:
     """Fetches everything now, and prints the folders of the system's headers."""
-    from .running import runner  # The compilers start sooner without it.
+    # The compilers start sooner without these.
+    from .build.python import environments
+    from .running import runner
 
     _ = toolchain.toolkit, visual_studio.provide(), toolchain.libraries
     for name in libraries:
-        if name == "torch":
-            _ = toolchain.pytorch, pytorch.python_folders()
+        if name in ("python", "torch"):
+            environments.prepare()
+            _ = name == "torch" and toolchain.pytorch
         else:
             toolchain.toolkit.add_library(name)
     toolchain.cuda_library_folders()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 import tempfile
@@ -30,6 +31,12 @@ class Requirement(NamedTuple):
     """In the normal form: lower case, with hyphens."""
     specifier: str
     text: str
+    extras: list[str]
+
+
+def normal_name(requirement: str) -> str:
+    name = re.match(r"[A-Za-z0-9][\w.-]*", requirement.strip())
+    return re.sub(r"[-_.]+", "-", name[0]).lower() if name else ""
 
 
 def _ask(question: str, arguments: Sequence[object], doing: str) -> Any:
@@ -63,20 +70,25 @@ def _store() -> Path:
     return cache.provide("wheels", lambda _: None)
 
 
-def _pure_wheel(requirement: str, folder: Path) -> str:
+def _pure_wheel(requirement: str, python: str, folder: Path) -> str:
     """Builds it from its sources, on Linux, which gives Windows's wheel if it is pure Python."""
-    say(f"building {requirement} with pip, since it has no wheel for Windows")
+    lack = f"pip finds no wheel of {requirement} for Python {python} on Windows"
+    advice = "Choose another --python, or put a wheel in a folder and name that in PIP_FIND_LINKS."
+    say(f"{lack}; trying its sources")
     with tempfile.TemporaryDirectory(dir=folder) as built:
         pip = [sys.executable, "-I", str(downloads.tool(_PIP) / "pip"), "wheel", *_QUIETLY]
-        command = [*pip, "--no-deps", "--wheel-dir", built, "--", requirement]
-        programs.run(command, f"{requirement} has no wheel for Windows, and building it")
+        options = ["--no-deps", f"--no-binary={normal_name(requirement)}", f"--wheel-dir={built}"]
+        # A package that needs a compiler fails at once, and not after a build that is of no use.
+        environment = {**os.environ, "CC": "false", "CXX": "false"}
+        try:
+            programs.run(
+                [*pip, *options, "--", requirement], "building it", environment=environment
+            )
+        except Failure as failure:
+            raise Failure(f"{lack}, and {failure}\n{advice}") from failure
         (wheel,) = Path(built).glob("*.whl")
         if not wheel.name.endswith("-none-any.whl"):
-            raise Failure(
-                f"{requirement} has no wheel for this Python on Windows, and is not pure Python. "
-                "Choose another version with --python, or put its wheel in a folder and name that "
-                "in PIP_FIND_LINKS."
-            )
+            raise Failure(f"{lack}, and it is not pure Python. {advice}")
         return str(wheel.replace(folder / wheel.name))
 
 
@@ -91,7 +103,7 @@ def _download(python: str, words: Sequence[str], requirements: Sequence[str]) ->
         options = [*_QUIETLY, f"--dest={folder}", f"--find-links={built}", *words, "--"]
         tried: set[str] = set()
         wanted = [
-            _pure_wheel(each, built) if "@" in each and ".whl" not in each else each
+            _pure_wheel(each, python, built) if "@" in each and ".whl" not in each else each
             for each in requirements
         ]
         while True:
@@ -100,11 +112,10 @@ def _download(python: str, words: Sequence[str], requirements: Sequence[str]) ->
                 break
             except Failure as failure:
                 lacking = _HAS_NO_WHEEL.search(str(failure))
-                # PyTorch has no sources on an index, and Linux's wheels are huge.
-                if not lacking or lacking[1] in tried or re.match(r"torch\b", lacking[1]):
+                if not lacking or lacking[1] in tried or normal_name(lacking[1]) == "torch":
                     raise
                 tried.add(lacking[1])
-                _pure_wheel(lacking[1], built)
+                _pure_wheel(lacking[1], python, built)
         for wheel in (folder / each for each in chosen if not (folder / each).is_symlink()):
             wheel.replace(_store() / wheel.name)
     return chosen

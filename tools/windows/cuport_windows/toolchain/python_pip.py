@@ -37,14 +37,14 @@ def allowed(specifier: str, versions: list[str]) -> list[str]:
     return list(_pips("_vendor.packaging.specifiers").SpecifierSet(specifier).filter(versions))
 
 
-def applicable(requirements: list[str], python: str, extras: list[str]) -> list[list[str]]:
+def applicable(requirements: list[str], python: str, extras: list[str]) -> list[list[Any]]:
     environments = [{**_markers_of_windows(python), "extra": each} for each in ("", *extras)]
     found = []
     for each in map(_pips("_vendor.packaging.requirements").Requirement, requirements):
         if not each.marker or any(map(each.marker.evaluate, environments)):
             each.marker = None
             name = _pips("_vendor.packaging.utils").canonicalize_name(each.name)
-            found.append([name, str(each.specifier), str(each)])
+            found.append([name, str(each.specifier), str(each), sorted(each.extras)])
     return found
 
 

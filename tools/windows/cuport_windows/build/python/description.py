@@ -10,6 +10,8 @@ from typing import Any
 
 from ...messages import Failure
 from ...toolchain import python_packages
+from ...toolchain.python_packages import normal_name
+from ..workspace import Workspace
 
 LEGACY_BACK_END = "setuptools.build_meta:__legacy__"
 TEST_GROUPS = ("test", "tests", "testing")
@@ -22,16 +24,10 @@ _NAMED_LIKE_THEIR_MODULES = """
 _USUALLY_INSTALLED = {
     **{name: name for name in _NAMED_LIKE_THEIR_MODULES.split()},
     "Cython": "cython", "PIL": "pillow", "pkg_resources": "setuptools<81",
-    "skbuild": "scikit-build", "yaml": "pyyaml",
+    "skbuild": "scikit-build", "yaml": "pyyaml", "cuport_dropin": "torch", "cuport.torch": "torch",
 }  # fmt: skip
 _IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([\w.,\t ]+))", re.M)
 _TEST_FILE = re.compile(r"(test_.*|.*_test|conftest)\.py")
-_NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
-
-
-def normal_name(requirement: str) -> str:
-    name = _NAME.match(requirement.strip())
-    return re.sub(r"[-_.]+", "-", name[0]).lower() if name else ""
 
 
 def _imported_by(files: Iterable[Path], folders: list[Path]) -> set[str]:
@@ -45,7 +41,9 @@ def _imported_by(files: Iterable[Path], folders: list[Path]) -> set[str]:
             continue
         seen.add(file)
         lists = (os.fsdecode(one or other) for one, other in _IMPORT.findall(file.read_bytes()))
-        names = {re.split(r"[.\s]", each.strip())[0] for text in lists for each in text.split(",")}
+        modules = {each.strip().partition(" ")[0] for text in lists for each in text.split(",")}
+        foreign |= modules & {"cuport.torch"}
+        names = {each.partition(".")[0] for each in modules}
         for name in names - {""} - foreign:
             places = [each / name for each in (file.parent, *folders)]
             own = [each.with_suffix(".py") for each in places if each.with_suffix(".py").is_file()]
@@ -60,6 +58,10 @@ def _imported_by(files: Iterable[Path], folders: list[Path]) -> set[str]:
     return foreign
 
 
+def _tests_in(folder: Path) -> Iterator[Path]:
+    return (each for each in folder.rglob("*.py") if _TEST_FILE.fullmatch(each.name))
+
+
 def _strings(value: Any, what: str) -> list[str]:
     if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
         raise Failure(f"{what} must be a list of strings")
@@ -67,10 +69,11 @@ def _strings(value: Any, what: str) -> list[str]:
 
 
 class Description:
-    def __init__(self, build_file: Path, shown: Path) -> None:
-        """`build_file` is in the copy, and may be a folder. `shown` is the user's path of it."""
+    def __init__(self, workspace: Workspace) -> None:
+        """Its paths are those in the copy."""
+        build_file, self._top = workspace.build_file, workspace.copy
         self.folder = build_file if build_file.is_dir() else build_file.parent
-        self._shown = (shown if build_file.is_dir() else shown.parent) / "pyproject.toml"
+        self._shown = workspace.root / self.folder.relative_to(self._top) / "pyproject.toml"
         toml = self.folder / "pyproject.toml"
         self._toml = python_packages.read_toml(toml, self._shown) if toml.is_file() else {}
         is_named = build_file.suffix == ".py"
@@ -90,7 +93,7 @@ class Description:
         self.requires_python = str(self._table("project").get("requires-python", ""))
         self.dependencies = self._list(self._table("project"), "dependencies")
         is_setuptools = self.back_end.startswith("setuptools")
-        self._usual = ["ninja", *["setuptools", "wheel"] * is_setuptools]
+        self._usual = ["ninja", "packaging", *["setuptools", "wheel"] * is_setuptools]
         runs_cmake = not is_setuptools or b"cmake" in text.lower()
         self._usual += ["cmake"] * (runs_cmake and any(self.folder.rglob("CMakeLists.txt")))
 
@@ -103,25 +106,36 @@ class Description:
     def _list(self, table: dict[str, Any], name: str) -> list[str]:
         return _strings(table.get(name, []), f"{self._shown}: {name}")
 
+    def _upwards(self) -> list[Path]:
+        """A script that calls load() may lie deep in its project, and setup.py is at the top."""
+        above = [each for each in self.folder.parents if each.is_relative_to(self._top)]
+        return [self.folder, *([] if self.makes_a_wheel else above)]
+
+    @property
+    def folder_of_tests(self) -> Path:
+        having = (each for each in self._upwards() if any(_tests_in(each)))
+        return next(having, self.folder)
+
     def _undeclared(self, modules: Iterable[str]) -> list[str]:
         return [_USUALLY_INSTALLED[each] for each in sorted(modules) if each in _USUALLY_INSTALLED]
 
     def _imports(self, files: Iterable[Path]) -> set[str]:
-        return _imported_by(files, [self.folder, self.folder / "src"])
+        return _imported_by(files, [*self._upwards(), self.folder / "src"])
 
     def for_build(self) -> list[str]:
         imported = self._undeclared(self._imports([self.script]))
-        return [*self.declared_for_build, *self._usual, *imported]
+        return [*self.declared_for_build, *self._usual, *imported, *["torch"] * (not self.is_setup)]
 
     def _listed(self) -> Iterator[str]:
         yield from self.dependencies
-        for file in sorted(self.folder.glob("requirements*.txt")):
+        for file in (file for each in self._upwards() for file in each.glob("requirements*.txt")):
             lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
             yield from (re.split(r"\s(#|--|\\)", line)[0].strip() for line in lines)
 
     def that_provide(self, module: str) -> list[str]:
-        """The project's own requirements that are named like the module."""
-        return [each for each in self._listed() if normal_name(each) == normal_name(module) != ""]
+        """The project's own requirements that are named like the module, or else a usual one."""
+        own = [each for each in self._listed() if normal_name(each) == normal_name(module) != ""]
+        return own or self._undeclared([module])
 
     def _group(self, name: str, outer: tuple[str, ...] = ()) -> Iterator[str]:
         for each in self._table("dependency-groups").get(name, []) if name not in outer else []:
@@ -132,8 +146,8 @@ class Description:
 
     def for_tests(self) -> list[str]:
         """Beside those that the wheel declares."""
-        files = [each for each in self.folder.rglob("*.py") if _TEST_FILE.fullmatch(each.name)]
+        files = _tests_in(self.folder_of_tests)
         modules = self._imports([*files, *([] if self.is_setup else [self.script])])
         groups = [each for name in TEST_GROUPS for each in self._group(name)]
         listed = [each for module in modules for each in self.that_provide(module)]
-        return ["pytest", "ninja", *groups, *listed, *self._undeclared(modules)]
+        return ["pytest", "ninja", *groups, *listed]

@@ -14,6 +14,8 @@ from ...toolchain import cache, python, python_packages, pytorch, wine
 from ...toolchain.python_packages import SITE
 
 _INSIDE = Path(__file__).with_name("inside")
+_USUAL_TOOLS = """
+    cmake nanobind ninja numpy packaging pybind11 pytest scikit-build-core setuptools wheel"""
 _MAIN = "Scripts/cuport-inside.py"
 
 
@@ -77,6 +79,11 @@ def write_launchers(top: Path, interpreter: Path) -> None:
         program = top / "Scripts" / f"{Path(name).name}.exe"
         if not program.exists():
             program.write_bytes(start + script.getvalue())
+
+
+def prepare() -> None:
+    """Downloads what most projects need, so that they can be built with no network."""
+    provide(python.PREFERRED_VERSIONS[0], _USUAL_TOOLS.split(), "")
 
 
 def provide(version: str, requirements: Sequence[str], torch: str) -> Environment:

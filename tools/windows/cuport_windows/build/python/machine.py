@@ -136,6 +136,8 @@ class Machine:
             "DISTUTILS_USE_SDK": "1", "VSCMD_ARG_TGT_ARCH": "x64", "VisualStudioVersion": "17.0",
             "CMAKE_GENERATOR": "Ninja", "CMAKE_PREFIX_PATH": prefixes,
             "CMAKE_BUILD_PARALLEL_LEVEL": str(run.request.jobs), "MAX_JOBS": str(run.request.jobs),
+            # CMake reads this. Nothing here can embed a manifest in a file that has been linked.
+            "LDFLAGS": "/MANIFEST:NO",
             "PYTHONIOENCODING": "utf-8:backslashreplace", "PYTHONUNBUFFERED": "1",
             "TORCH_EXTENSIONS_DIR": wine.windows_path(self.folder / "loaded"),
             # Wine 8 lacks a function with which OpenMP's runtime would pin its threads.

@@ -9,6 +9,7 @@ from pathlib import Path
 from ...messages import Failure
 from ...toolchain import cache, headers, programs, pytorch, pytorch_cuda
 from ..system import Run
+from ..tools.compiling import EMPTY_OBJECT
 from . import shims
 
 # Every use of at::Tensor includes this header, and the stable ABI does not.
@@ -71,13 +72,15 @@ class Needs:
                 lines = ["EXPORTS", *(f'"{name}" = ucrtbase.abort' for name in names)]
                 with tempfile.TemporaryDirectory(dir=folder) as scratch:
                     Path(scratch, "dll.def").write_text("\n".join(lines))
+                    # With no input, lld-link would write only an import library.
+                    Path(scratch, "empty.obj").write_bytes(EMPTY_OBJECT)
                     command = [
                         programs.find().llvm("lld-link"), "-dll", "-noentry", "-machine:x64",
-                        "-noimplib", "-def:dll.def", f"-out:{folder / dll}",
+                        "-noimplib", "-def:dll.def", "empty.obj", f"-out:{folder / dll}",
                     ]  # fmt: skip
                     programs.run(command, f"making a stand-in for {dll}", folder=Path(scratch))
 
-        name = f"torch-cuda-absent-{cache.digest(str(self.library_folders[0]))}"
+        name = f"torch-cuda-aborting-{cache.digest(str(self.library_folders[0]))}"
         return sorted(cache.provide(name, make).glob("*.dll"))
 
     def refusal(self, met: Collection[str], has_cuda: bool) -> Failure:

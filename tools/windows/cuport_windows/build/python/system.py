@@ -10,12 +10,13 @@ from xml.etree import ElementTree
 
 from ...messages import Failure, say
 from ...toolchain import wine
+from ...toolchain.python_packages import normal_name
 from ..mirror import remove
 from ..steps import StepFailed
 from ..system import Run, System
 from ..tools.compiling import PLACEHOLDERS
 from . import dlls, machine, versions, wheel
-from .description import Description, normal_name
+from .description import Description
 from .machine import Ending, Machine
 from .testing import Tests
 from .versions import Versions
@@ -58,7 +59,7 @@ class Python(System):
     def _describe(self) -> Description:
         if self.run.request.targets:
             raise Failure(f"--target does not apply to {self._file}; see --config-setting")
-        return Description(self.run.workspace.build_file, self.run.workspace.origin)
+        return Description(self.run.workspace)
 
     def _note(self, note: str) -> None:
         if note not in self.run.remarks.notes:
@@ -66,7 +67,7 @@ class Python(System):
 
     def _add_gap(self, message: str, ending: Ending) -> None:
         names = ending.facts.get("variables")
-        reads = f"; it reads the environment's {', '.join(names)}" if names else ""
+        reads = f" It reads these environment variables: {', '.join(names)}." if names else ""
         if not self.run.request.only_verifies:
             raise Failure(message + reads)
         gap = {"kind": "no-extension", "file": self._file, "message": message + reads}
@@ -143,7 +144,7 @@ class Python(System):
         if loads < max(calls, 1) or ending.outcome.status is None:
             self._require_success(name, ending)
         if not loads:
-            self._add_gap(f"importing {name} does not call load(), so nothing was built", ending)
+            self._add_gap(f"Importing {name} does not call load(), so it builds nothing.", ending)
 
     def _build_wheel(self, project: Description, wanted: Versions, folder: Path) -> _Built:
         request, settings = self.run.request, _settings(self.run.request.options)
@@ -167,7 +168,7 @@ class Python(System):
             raise StepFailed(message, step="package")
         has_linked = (self.run.workspace.work / PLACEHOLDERS).exists()
         if not (made.images or has_linked or request.command == "test"):
-            self._add_gap(f"on Windows, {name} builds no extension", ending)
+            self._add_gap(f"{name} builds no extension as it stands.", ending)
         checker = dlls.Checker(self.run, windows, made)
         faults = list(checker.faults())
         for message, names in faults:

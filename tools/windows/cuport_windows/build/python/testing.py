@@ -55,9 +55,17 @@ class Tests:
 
     def _machine(self, python: str, torch: str, more: list[str]) -> Machine:
         declared = requirements_of(self._wheel) if self._wheel else self._project.dependencies
-        wanted = [each.text for each in python_packages.applicable(declared, python, TEST_GROUPS)]
-        wanted += ["pytest-xdist"] * (self._run.request.test_jobs > 1)
-        return Machine(self._run, python, torch, [*wanted, *self._project.for_tests(), *more])
+        texts = [*declared, *self._project.for_tests(), *more]
+        texts += ["pytest-xdist"] * (self._run.request.test_jobs > 1)
+        own = python_packages.normal_name(self._wheel.name.partition("-")[0]) if self._wheel else ""
+        extras: set[str] = set()
+        named = set(TEST_GROUPS)
+        # One extra may name others through the project itself, which must not come from an index.
+        while not named <= extras:
+            extras |= named
+            wanted = python_packages.applicable(texts, python, sorted(extras))
+            named = {extra for each in wanted if each.name == own for extra in each.extras}
+        return Machine(self._run, python, torch, [each.text for each in wanted if each.name != own])
 
     def _install(self, windows: Machine) -> list[str]:
         """Returns the DLLs that the wheel's binaries import."""
@@ -71,7 +79,7 @@ class Tests:
 
     def run(self, python: str, torch: str, more: list[str], added: list[str]) -> None:
         """`more` are requirements, and `added` the names of the DLLs that cuport put in."""
-        run, request, folder = self._run, self._run.request, self._project.folder
+        run, request, folder = self._run, self._run.request, self._project.folder_of_tests
         windows = self._machine(python, torch, more)
         imported = self._install(windows)
         if windows.needs and pytorch_needs.CANNOT_TEST_CUDA not in run.remarks.notes:
@@ -128,7 +136,7 @@ class Tests:
             raise Failure(f"pytest ran no tests: {cause}{nothing}")
         if status != 0 and ending.facts.get("pytest") == _NO_TESTS:
             return f"{test or 'an extension'} cannot be imported"
-        return "the tests failed" if status != 0 else ""
+        return "pytest failed" if status != 0 else ""
 
     def _note_results(self, ending: Ending, failure: str, has_no_tests: bool, time_: float) -> None:
         """What pytest could not report is one more case."""

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ...messages import Failure
 from ...toolchain import python, python_packages, pytorch, pytorch_cuda
+from ...toolchain.python_packages import normal_name
 from ..request import Request
-from .description import Description, normal_name
+from .description import Description
 
 
 class Versions(NamedTuple):

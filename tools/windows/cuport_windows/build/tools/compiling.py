@@ -22,7 +22,7 @@ PLACEHOLDERS = "has-placeholders"
 """A file of this name, in the work folder, says that some source got an empty object."""
 
 # An object for x86-64 with no section and no symbol.
-_EMPTY_OBJECT = struct.pack("<H18x", 0x8664)
+EMPTY_OBJECT = struct.pack("<H18x", 0x8664)
 _MAY_HIDE_OTHERS = re.compile(rb"\): error(?!.*(calling a __host__ function|in device code))")
 # A compiler that was interrupted, or ran out of memory, has said nothing of the code.
 _HAS_A_VERDICT = re.compile(rb"[\d)]: (fatal )?error|error D8|Unsupported gpu|ptxas.*error")
@@ -73,7 +73,7 @@ class Recorded:
 
     def _write_placeholder(self) -> int:
         Path(self._job.work, PLACEHOLDERS).touch()
-        Path(self._compile.outputs[0]).write_bytes(_EMPTY_OBJECT)
+        Path(self._compile.outputs[0]).write_bytes(EMPTY_OBJECT)
         return 0
 
     def _entry(self, facts: dict[str, Any]) -> Entry:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-import importlib
+import importlib.metadata
 import os
 import sys
 from collections.abc import Iterable
@@ -17,8 +17,16 @@ class _NeedsMore(BaseException):
     """Linux installs the requirements, and starts the job again."""
 
 
+def _is_met(text: str) -> bool:
+    wanted = importlib.import_module("packaging.requirements").Requirement(text)
+    if text in JOB["requirements"] or (wanted.marker and not wanted.marker.evaluate()):
+        return True
+    installed = importlib.metadata.distributions(name=wanted.name)
+    return not wanted.extras and any(each.version in wanted.specifier for each in installed)
+
+
 def _require(requirements: Iterable[Any]) -> None:
-    lacking = [str(each) for each in requirements if str(each) not in JOB["requirements"]]
+    lacking = [text for each in requirements if (text := str(each).strip()) and not _is_met(text)]
     if lacking:
         note(requirements=lacking)
         raise _NeedsMore

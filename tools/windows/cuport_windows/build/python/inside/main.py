@@ -11,27 +11,18 @@ from typing import Any
 from . import compiling
 from .job import JOB, is_projects, note
 
-_BETWEEN_A_SCRIPT_AND_ITS_VARIABLES = ("os", "_collections_abc", "collections.abc")
 
+def _watch_variables(method: str, names: set[str]) -> None:
+    """Adds to `names` those that the project's own code gives to this method of os.environ."""
+    unwatched = getattr(type(os.environ), method)
 
-def _watch_variables(names: set[str]) -> None:
-    """Adds to `names` those that the project's own code asks for."""
-    environment: Any = type(os.environ)
-    get = environment.__getitem__
+    def watched(self: Any, key: str, *default: Any, **named: Any) -> Any:
+        frame = sys._getframe(2 if sys._getframe(1).f_code is os.getenv.__code__ else 1)
+        if is_projects(_file_of(frame.f_code.co_filename, frame.f_globals)):
+            names.add(key)
+        return unwatched(self, key, *default, **named)
 
-    def watched(self: Any, name: str) -> Any:
-        frame, is_asked = sys._getframe(1), True
-        while (
-            frame.f_back and frame.f_globals.get("__name__") in _BETWEEN_A_SCRIPT_AND_ITS_VARIABLES
-        ):
-            # A copy of the whole environment reads every variable.
-            is_asked &= frame.f_code.co_name in ("get", "getenv", "__contains__")
-            frame = frame.f_back
-        if is_asked and is_projects(_file_of(frame.f_code.co_filename, frame.f_globals)):
-            names.add(name)
-        return get(self, name)
-
-    environment.__getitem__ = watched
+    setattr(type(os.environ), method, watched)
 
 
 def _file_of(compiled_as: str, names: dict[str, Any]) -> str:
@@ -46,9 +37,9 @@ def _report(error: BaseException) -> None:
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
     own = [at for at, frame in enumerate(frames) if is_projects(frame[0])]
-    is_a_tools_exit = isinstance(error, SystemExit) and own[-1:] != [len(frames) - 1]
-    if is_a_tools_exit:
-        print(error, file=sys.stderr)
+    # A tool that exits has said why, or says it in the exception.
+    if isinstance(error, SystemExit) and own[-1:] != [len(frames) - 1]:
+        sys.stderr.write(f"{error}\n" if isinstance(error.code, str) else "")
         return
     shown: Any = frames[own[0] :] if own else frames
     lines = traceback.format_list(shown) + traceback.format_exception_only(type(error), error)
@@ -59,8 +50,8 @@ def _report(error: BaseException) -> None:
 
 def main() -> None:
     variables: set[str] = set()
-    if JOB["kind"] != "tests":
-        _watch_variables(variables)
+    for method in ("get", "__contains__") if JOB["kind"] != "tests" else ():
+        _watch_variables(method, variables)
     if JOB["goes_on"]:
         compiling.have_ninja_go_on()
     try:
