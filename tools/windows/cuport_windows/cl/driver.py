@@ -9,7 +9,7 @@ import os
 import re
 from typing import NamedTuple
 
-from . import intrinsics, macros, strictness
+from . import intrinsics, macros, strictness, visibility
 from .options import Options
 from .programs import Outcome, run_program, unescaped
 
@@ -135,6 +135,9 @@ def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvc
     ]  # fmt: skip
     outcome = run_program(command, folder, any_case=setup.any_case)
     text = outcome.output.replace(_HIDDEN_PRAGMA, b"__pragma")
+    is_for_compiler = for_nvcc or not options.only_preprocesses
+    if is_for_compiler and setup.version >= visibility.FIRST_VERSION:
+        text = visibility.hide_undeclared(text, options.standard, setup.stand_in_folders)
     return outcome._replace(output=_as_nvcc_wants_it(setup, text) if for_nvcc else text)
 
 
@@ -167,7 +170,9 @@ def compile_text(
         except intrinsics.RefusalError as refusal:
             return Outcome(False, b"", os.fsencode(f"{source}: error: {refusal}\n"))
     outcome = run_program(command, folder, text)
-    diagnostics, has_refused = strictness.as_cl_would_judge(outcome.diagnostics)
+    diagnostics, has_refused = strictness.as_cl_would_judge(
+        visibility.explained(outcome.diagnostics)
+    )
     if has_refused and outcome.succeeded and destination:
         os.remove(os.path.join(folder, destination))
     return Outcome(outcome.succeeded and not has_refused, b"", diagnostics)

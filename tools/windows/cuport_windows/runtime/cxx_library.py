@@ -12,7 +12,7 @@ from pathlib import Path
 from ..cl import driver, macros
 from ..cl.options import Options
 from ..messages import Failure, say
-from ..toolchain import cache, cxx_headers, headers, programs
+from ..toolchain import cache, cxx_headers, cxx_likeness, headers, programs
 from ..toolchain.respelling import Recipe, hidden
 from . import own_code
 
@@ -162,7 +162,8 @@ def _inputs() -> list[Path]:
     folders = (_OWN_SOURCES, headers.OWN / "cxx", headers.MATH_MODEL)
     own = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
     classes = (headers.OWN / "c").glob("vcruntime_*.h")
-    return [Path(__file__), Path(cxx_headers.__file__), *sorted([*own, *classes])]
+    recipes = (__file__, cxx_headers.__file__, cxx_likeness.__file__)
+    return [*map(Path, recipes), *sorted([*own, *classes])]
 
 
 def provide(setup: driver.Setup) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..link import pe
 from ..messages import say
-from ..toolchain import cache, downloads, programs
+from ..toolchain import c_deprecations, cache, downloads, programs
 from . import own_code, redistributables
 
 EMPTY_ARCHIVE = b"!<arch>\n"
@@ -19,16 +19,8 @@ _MINGW, _MINGW_SIZE, _MINGW_FOLDER = "mingw-w64-x86-64-dev", "4 MB", "usr/x86_64
 _NOT_THE_SDKS = re.compile(r"m|moldname|mingw.*|gmon|delayimp|(win)?pthread.*|msvc.*|ucrt.*")
 
 # Visual Studio's oldnames.lib gives these functions their names without the underscore.
-_OLD_NAMES = """
-    access cabs cgets chdir chmod chsize close cputs creat cwait dup dup2 ecvt eof execl execle
-    execlp execlpe execv execve execvp execvpe fcloseall fcvt fdopen fgetchar filelength fileno
-    flushall fputchar gcvt getch getche getcwd getpid getw isatty itoa j0 j1 jn kbhit lfind locking
-    lsearch lseek ltoa memccpy memicmp mkdir mktemp open putch putenv putw read rmdir rmtmp setmode
-    sopen spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe strdup stricmp strlwr
-    strnicmp strnset strrev strset strupr swab tell tempnam tzset ultoa umask ungetch unlink wcsdup
-    wcsicmp wcsicoll wcslwr wcsnicmp wcsnset wcsrev wcsset wcsupr write y0 y1 yn"""
 _OTHER_NAMES = {
-    **{name: f"_{name}" for name in _OLD_NAMES.split()},
+    **{name: f"_{name}" for name in c_deprecations.POSIX_NAMES.split()},
     "strcmpi": "_stricmp",
     "_strcmpi": "_stricmp",
     "_setjmp": "__intrinsic_setjmp",
@@ -58,7 +50,7 @@ def exports_of(dlls: Iterable[Path]) -> dict[str, list[str]]:
 
 
 def _key() -> str:
-    return cache.digest(Path(__file__).read_bytes(), redistributables.provide().name)
+    return cache.digest(Path(__file__).read_bytes(), *_OTHER_NAMES, redistributables.provide().name)
 
 
 def of_redistributables() -> Path:
@@ -83,5 +75,7 @@ def of_windows() -> Path:
                 name = each.stem.removeprefix("lib").lower()
                 if not _NOT_THE_SDKS.fullmatch(name):
                     each.rename(folder / f"{name}.lib")
+        # MinGW has only the older of the SDK's two libraries for the API sets.
+        (folder / "onecore.lib").symlink_to("mincore.lib")
 
-    return cache.provide(f"windows-libraries-{cache.digest(_NOT_THE_SDKS.pattern)}", make)
+    return cache.provide(f"windows-libraries-{cache.digest(Path(__file__).read_bytes())}", make)

@@ -6,6 +6,7 @@ users look for.
 
 from __future__ import annotations
 
+from . import c_deprecations
 from .respelling import Recipe, hidden
 
 PACKAGE, SIZE, FOLDER = "mingw-w64-common", "5 MB", "usr/share/mingw-w64/include"
@@ -26,15 +27,16 @@ _POSIX_NAMES = """
     pclose wpopen mkstemp mkdtemp strcasecmp strncasecmp strtok_r mempcpy
     wmempcpy wcscasecmp wcsncasecmp asctime_r ctime_r gmtime_r localtime_r mingw_gettimeofday
     lltoa lltow ulltoa ulltow wtoll ftruncate ftruncate64 truncate stat64 fstat64 alarm
-    tdelete tfind tsearch twalk ACTION ENTRY VISIT
+    gets tdelete tfind tsearch twalk ACTION ENTRY VISIT
     SSIZE_MAX LONG_LONG_MAX LONG_LONG_MIN ULONG_LONG_MAX PATH_MAX STDIN_FILENO STDOUT_FILENO
     STDERR_FILENO F_OK R_OK W_OK X_OK O_ACCMODE S_IFBLK S_IFIFO _S_IFBLK S_IRWXU S_IRUSR S_IWUSR
     S_IXUSR S_IRWXG S_IRGRP S_IWGRP S_IXGRP S_IRWXO S_IROTH S_IWOTH S_IXOTH S_ISDIR S_ISREG S_ISCHR
     S_ISBLK S_ISFIFO _S_IRWXU _S_IRUSR _S_IWUSR _S_IXUSR"""
 # The Windows SDK has some of these too, so they are hidden only in the C runtime's headers.
 _IN_C_RUNTIME = """
-    corecrt*.h direct.h fcntl.h io.h limits.h process.h search.h signal.h stdio.h stdlib.h string.h
-    tchar.h time.h wchar.h _mingw*.h sys/*.h"""
+    corecrt*.h direct.h fcntl.h io.h limits.h memory.h process.h search.h signal.h stdio.h stdlib.h
+    string.h tchar.h time.h wchar.h _mingw*.h sys/*.h"""
+_WITH_FUNCTIONS_OF_C = f"{_IN_C_RUNTIME} conio.h mbstring.h"
 
 _GNU_SPELLINGS = {
     "__attribute__": "_CUPORT_IGNORED",
@@ -46,6 +48,8 @@ _GNU_SPELLINGS = {
     "__builtin_va_list": "va_list",
     "__builtin_va_start": "__crt_va_start",
     "__builtin_va_end": "__crt_va_end",
+    "_crt_va_start": "__crt_va_start",
+    "_crt_va_end": "__crt_va_end",
     "__x86_64": "_M_X64",
     "__x86_64__": "_M_X64",
     "x86intrin.h": "cuport_intrin_system.h",
@@ -78,6 +82,25 @@ _DEFINED_BY_US = """
     L_tmpnam L_tmpnam_s TMP_MAX wcswcs"""
 # Microsoft defines these headers' functions inline, and has no library for them.
 _WITH_INLINE_FUNCTIONS = "winnt.h winerror.h strsafe.h stralign.h"
+# Microsoft has split these headers, and editors include the parts by their own names.
+_PARTS = {
+    "conio.h": "corecrt_wconio.h",
+    "ctype.h": "corecrt_wctype.h",
+    "dbghelp.h": "minidumpapiset.h",
+    "direct.h": "corecrt_wdirect.h",
+    "io.h": "corecrt_io.h corecrt_wio.h",
+    "mmsystem.h": "joystickapi.h mciapi.h mmeapi.h mmiscapi.h mmsyscom.h playsoundapi.h",
+    "powrprof.h": "powerbase.h powersetting.h",
+    "search.h": "corecrt_search.h",
+    "share.h": "corecrt_share.h",
+    "shlobj.h": "shlobj_core.h",
+    "shobjidl.h": "shobjidl_core.h",
+    "stdio.h": "corecrt_wstdio.h",
+    "string.h": "corecrt_memcpy_s.h corecrt_memory.h corecrt_wstring.h",
+    "time.h": "corecrt_wtime.h",
+    "winbase.h": "jobapi2.h",
+    "wincon.h": "consoleapi.h consoleapi2.h consoleapi3.h wincontypes.h",
+}
 
 RECIPE = Recipe(
     left_out=f"{_POSIX_HEADERS} {_STALE_HEADERS} {_NOT_HEADERS}".split(),
@@ -89,9 +112,33 @@ RECIPE = Recipe(
         ("time.h", {"_timeval.h": "corecrt.h", **hidden("timeval timezone _TIMEZONE_DEFINED")}),
         ("time.h", hidden("daylight tzname")),
         (_WITH_INLINE_FUNCTIONS, hidden("__CRT__NO_INLINE")),
+        # Microsoft has open and its kin only in <io.h>, and chdir and its kin in <direct.h>.
+        ("direct.h fcntl.h sys/stat.h", {"io.h": "corecrt.h"}),
+        ("io.h", {"string.h": "share.h", **hidden("chdir getcwd _getcwd mkdir _mkdir rmdir")}),
         ("windows.h", {"virtdisk.h": "corecrt.h"}),
         ("malloc.h", {"mm_malloc.h": "corecrt.h"}),
         ("*.h sys/*.h", dict.fromkeys(_PARTS_OF_PTHREADS.split(), "corecrt.h")),
     ],
     ours=_DEFINED_BY_US.split(),
+    other_names=list(_PARTS.items()),
+    marks=[
+        (_WITH_FUNCTIONS_OF_C, "_CRT_INSECURE_DEPRECATE", c_deprecations.UNSAFE),
+        (_WITH_FUNCTIONS_OF_C, "_CRT_NONSTDC_DEPRECATE", c_deprecations.POSIX_NAMES),
+    ],
+    replacements=[
+        # Microsoft's fast types of 16 bits have 32.
+        ("stdint.h", "short  int_fast16_t", "int int_fast16_t"),
+        ("stdint.h", "short  uint_fast16_t", "int uint_fast16_t"),
+        ("stdint.h", "INT_FAST16_MIN INT16", "INT_FAST16_MIN INT32"),
+        ("stdint.h", "INT_FAST16_MAX INT16", "INT_FAST16_MAX INT32"),
+        ("stdint.h", "UINT_FAST16_MAX UINT16", "UINT_FAST16_MAX UINT32"),
+        ("inttypes.h", 'FAST16 "h', 'FAST16 "'),
+        # For Windows 10, the SDK declares what its latest release has, and MinGW its first.
+        (
+            "sdkddkver.h",
+            "#ifndef NTDDI_VERSION\n#ifdef _WIN32_WINNT",
+            "#ifndef NTDDI_VERSION\n#if _WIN32_WINNT >= _WIN32_WINNT_WIN10\n"
+            "#define NTDDI_VERSION WDK_NTDDI_VERSION\n#elif defined(_WIN32_WINNT)",
+        ),
+    ],
 )

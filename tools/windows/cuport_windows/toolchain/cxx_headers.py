@@ -6,7 +6,8 @@ end lacks in Microsoft mode. headers/cxx/__config_site supplies what takes their
 
 from __future__ import annotations
 
-from .respelling import Recipe, hidden
+from . import cxx_likeness
+from .respelling import Recipe, after, hidden, with_header
 
 PACKAGE, SIZE, FOLDER = "libc++-16-dev", "1 MB", "usr/lib/llvm-16/include/c++/v1"
 
@@ -48,7 +49,7 @@ _NEEDS = {
     "atomic": "cuport_atomic_storage.h",
     "__algorithm/copy_move_common.h __string/char_traits.h": "string.h",
     "limits": "float.h",
-    "algorithm array deque forward_list list map optional set vector": "cuport_three_way.h",
+    "algorithm array deque forward_list list map optional set string vector": "cuport_three_way.h",
 }
 
 _GNU_ATTRIBUTES = (
@@ -73,10 +74,6 @@ _VIEWS_WITH_ITERATORS = {
 }
 
 
-def _after(file: str, text: str, more: str) -> tuple[str, str, str]:
-    return file, text, text + more
-
-
 _FOR_MICROSOFTS_COMPILER = [
     # Its C runtime lacks this function.
     ("cstdlib", "using ::aligned_alloc _LIBCPP_USING_IF_EXISTS;", ""),
@@ -93,13 +90,13 @@ _FOR_NVIDIAS_FRONT_END = [
     ("__iterator/segmented_iterator.h", "<_Tp, sizeof(_Tp) * 0>", "<_Tp, decltype(sizeof(_Tp))>"),
     ("__iterator/segmented_iterator.h", "<class _Tp, size_t = 0>", "<class _Tp, class = size_t>"),
     # It finds these overloads ambiguous.
-    _after(
+    after(
         "__ranges/counted.h", "<random_access_iterator _It>", " requires(!contiguous_iterator<_It>)"
     ),
-    _after("__ranges/counted.h", "template<class _It>", " requires(!random_access_iterator<_It>)"),
+    after("__ranges/counted.h", "template<class _It>", " requires(!random_access_iterator<_It>)"),
     # For the host's compiler it may spell out the type of a view's iterator, which is private.
     *(
-        _after(f"__ranges/{name}_view.h", f"{name}_view<{parameters}>> {{", " public:")
+        after(f"__ranges/{name}_view.h", f"{name}_view<{parameters}>> {{", " public:")
         for name, parameters in _VIEWS_WITH_ITERATORS.items()
     ),
     # It evaluates a class's constants with the class, even for the overload on wide strings that is
@@ -109,7 +106,7 @@ _FOR_NVIDIAS_FRONT_END = [
         "  static constexpr array<__format::__arg_t,",
         "struct __tables { static constexpr array<__format::__arg_t,",
     ),
-    _after("__format/format_functions.h", "  }()...};", " };"),
+    after("__format/format_functions.h", "  }()...};", " };"),
     (
         "__format/format_functions.h",
         "{__types_.data(), __handles_",
@@ -123,7 +120,7 @@ _FOR_NVIDIAS_FRONT_END = [
 ]
 
 _FOR_RUNNING = [
-    _after(
+    after(
         "condition_variable", "shared_ptr<mutex>  __mut_;\npublic:", " _CUPORT_INTERRUPTIBLE_WAITS"
     ),
     # Only a thread that this DLL's std::thread started has what set_value_at_thread_exit needs.
@@ -171,16 +168,14 @@ RECIPE = Recipe(
             "__algorithm/copy_move_common.h __string/char_traits.h",
             {"_LIBCPP_COMPILER_GCC": "_MSC_VER"},
         ),
+        *cxx_likeness.SPELLINGS,
     ],
     ours=_DEFINED_BY_US.split(),
     replacements=[
-        *(
-            _after(file, "#include <__config>\n", f"#include <{header}>\n")
-            for files, header in _NEEDS.items()
-            for file in files.split()
-        ),
+        *(with_header(file, header) for files, header in _NEEDS.items() for file in files.split()),
         *_FOR_MICROSOFTS_COMPILER,
         *_FOR_NVIDIAS_FRONT_END,
         *_FOR_RUNNING,
+        *cxx_likeness.REPLACEMENTS,
     ],
 )

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
+from ..cl import visibility
 from ..messages import say
 from . import (
+    c_deprecations,
     c_headers,
     cache,
     cxx_headers,
+    cxx_likeness,
     downloads,
     intrinsics,
     microsoft,
@@ -36,24 +39,36 @@ class Headers:
         return self.microsofts + self.stand_ins
 
 
-def _derived(kind: str, module: ModuleType) -> Path:
+def _derived(kind: str, module: ModuleType, *parts: ModuleType) -> Path:
     def make(folder: Path) -> None:
         with downloads.unpacked_debian_package(module.PACKAGE, module.SIZE, folder) as unpacked:
             say(f"deriving headers from {module.PACKAGE}")
             module.RECIPE.copy(unpacked / module.FOLDER, folder / "include")
 
-    recipe = (Path(str(each.__file__)).read_bytes() for each in (module, respelling))
+    recipe = (Path(str(each.__file__)).read_bytes() for each in (module, *parts, respelling))
     return cache.provide(f"{kind}-headers-{cache.digest(*recipe)}", make) / "include"
 
 
 def of_c() -> list[Path]:
     """The stand-ins for the C runtime's and the SDK's headers."""
-    return [MATH_MODEL, OWN / "c", _derived("c", c_headers), intrinsics.provide()]
+    return [MATH_MODEL, OWN / "c", _derived("c", c_headers, c_deprecations), intrinsics.provide()]
+
+
+def _fronts() -> Path:
+    table = visibility.TABLE
+    inputs = cache.digest(*(Path(each).read_bytes() for each in (table, visibility.__file__)))
+
+    def make(folder: Path) -> None:
+        for name, text in visibility.front_headers().items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_text(text)
+
+    return cache.provide(f"cxx-fronts-{inputs}", make)
 
 
 def provide(given: Sequence[str]) -> Headers:
     microsofts, libraries = microsoft.folders(given)
     has_cxx = any((folder / "yvals_core.h").exists() for folder in microsofts)
-    cxx = [] if has_cxx else [OWN / "cxx", _derived("cxx", cxx_headers)]
+    cxx = [] if has_cxx else [_fronts(), OWN / "cxx", _derived("cxx", cxx_headers, cxx_likeness)]
     c = of_c()
     return Headers(microsofts, cxx + c, has_cxx, libraries if has_cxx else [])

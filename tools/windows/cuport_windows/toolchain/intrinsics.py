@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ..cl import intrinsics
 from ..cl.intrinsics import Intrinsic
-from . import cache, programs
+from . import cache, programs, svml
 
 _SCALAR_SOURCE = Path(__file__).with_name("scalar_intrinsics.c")
 
@@ -186,7 +186,8 @@ def _write(folder: Path) -> None:
         if _CONSTANT.fullmatch(name) and not re.search(r"__builtin|__attribute__", body):
             listed = "" if parameters is None else f"({', '.join(parameters)})"
             lines.append(f"#define {name}{listed} {body}")
-    (folder / "intrin_simd.h").write_text("\n".join(lines) + "\n")
+    (folder / "intrin_simd.h").write_text("\n".join([*lines, *svml.declarations()]) + "\n")
+    (folder / "svml.c").write_text(svml.source())
     # Nothing tells the instruction set of a macro in a header without functions. It is later than
     # AVX-512, and stays undefined, so a call of it fails to link.
     unknown = {
@@ -196,13 +197,16 @@ def _write(folder: Path) -> None:
     (folder / intrinsics.TABLE).write_text(json.dumps(defined))
     programs.run(
         [clang, *intrinsics.TO_BITCODE, "-fno-ms-extensions", "-fno-ms-compatibility",
-         _SCALAR_SOURCE, "-o", folder / intrinsics.SCALAR_BITCODE],
+         "-fno-strict-aliasing", "-fno-unroll-loops", "-include", folder / "svml.c", _SCALAR_SOURCE,
+         "-o", folder / intrinsics.SCALAR_BITCODE],
         "compiling the scalar intrinsics",
     )  # fmt: skip
 
 
 def provide() -> Path:
     """The folder that has <intrin_simd.h>, and the files that cl/intrinsics.py names."""
-    sources = (Path(__file__), _SCALAR_SOURCE, Path(intrinsics.__file__), Path(intrinsics.PRELUDE))
-    inputs = cache.digest(*map(Path.read_bytes, sources), str(programs.find().llvm_folder))
+    sources = (__file__, _SCALAR_SOURCE, svml.__file__, intrinsics.__file__, intrinsics.PRELUDE)
+    inputs = cache.digest(
+        *(Path(each).read_bytes() for each in sources), str(programs.find().llvm_folder)
+    )
     return cache.provide(f"intrinsics-{inputs}", _write)

@@ -16,6 +16,19 @@ from ..messages import Failure
 
 # A directive's own name is matched with it, to tell where a macro is defined from where it is used.
 _DEFINITION = rb"(^[ \t]*#[ \t]*(?:define|undef)[ \t]+)?"
+# A line that has only words and stars before a function's name, and is no statement.
+_DECLARATION = rb"(?m)^(?![ \t]*(?:return|else)\b)[ \t]*\w[\w \t*]*[ *](%b)[ \t]*\("
+# A file, a text that it must have, and what takes its place.
+Replacement = tuple[str, str, str]
+
+
+def after(file: str, text: str, more: str) -> Replacement:
+    return file, text, text + more
+
+
+def with_header(file: str, header: str) -> Replacement:
+    """Makes a file of libc++ include the header."""
+    return after(file, "#include <__config>\n", f"#include <{header}>\n")
 
 
 def hidden(names: str) -> dict[str, str]:
@@ -31,8 +44,13 @@ class Recipe:
     """Patterns for paths, with spaces between them, and the new spellings in those files."""
     ours: Sequence[str] = ()
     """Macros that cuport's headers define. The package's own definitions of them are disarmed."""
-    replacements: Sequence[tuple[str, str, str]] = ()
-    """A file, a text that it must have, and what takes its place. This is the last resort."""
+    marks: Sequence[tuple[str, str, str]] = ()
+    """Patterns for paths, a macro, and functions. Their declarations there begin with the macro,
+    which is given the function's name."""
+    replacements: Sequence[Replacement] = ()
+    """These are the last resort."""
+    other_names: Sequence[tuple[str, str]] = ()
+    """A header of the package, and the headers that are made to include it."""
 
     def copy(self, source: Path, destination: Path) -> None:
         for path in sorted(source.rglob("*")):
@@ -40,6 +58,9 @@ class Recipe:
             if path.is_file() and not any(_matches(name, each) for each in self.left_out):
                 (destination / name).parent.mkdir(parents=True, exist_ok=True)
                 (destination / name).write_bytes(self.respell(name, path.read_bytes()))
+        for header, others in self.other_names:
+            for other in others.split():
+                (destination / other).write_text(f"#include <{header}>\n")
 
     def respell(self, name: PurePath, text: bytes) -> bytes:
         spellings: dict[str, str] = {}
@@ -51,6 +72,10 @@ class Recipe:
                 if old.encode() not in text:
                     raise Failure(f"this version of <{file}> is not one that cuport can adapt")
                 text = text.replace(old.encode(), new.encode())
+        for patterns, macro, functions in self.marks:
+            if any(_matches(name, each) for each in patterns.split()):
+                declaration = _DECLARATION % "|".join(functions.split()).encode()
+                text = re.sub(declaration, rb"%b(\1) \g<0>" % macro.encode(), text)
         present = set(re.findall(rb"\w+(?:\.h\b)?", text))
         sought = [word for word in (*spellings, *self.ours) if word.encode() in present]
         if not sought:

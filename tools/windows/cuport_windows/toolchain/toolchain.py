@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..cl import driver, from_wine
+from ..cl import driver, from_wine, visibility
 from ..cl.passes import Pass
 from ..runtime import cuda_libraries, libraries, redistributables
 from . import (
@@ -225,4 +225,5 @@ class Toolchain:
                 aliases.undone_in(with_linux_paths(depfile.read_bytes()), for_make=True)
             )
         out, errors = (aliases.undone_in(with_linux_paths(each)) for each in written)
+        out, errors = map(visibility.explained, (out, errors))
         return Attempt(status, out, errors, passes)

@@ -4,7 +4,6 @@
 #include_next <corecrt.h>
 
 #define _CRT_GUARDOVERFLOW
-#define _CRT_INSECURE_DEPRECATE(replacement)
 #define _CRT_SECURE_INVALID_PARAMETER(expression) ::_invalid_parameter_noinfo_noreturn()
 
 _CRT_BEGIN_C_HEADER

@@ -72,6 +72,10 @@
 #define _RC_DOWN 0x100
 #define _RC_UP 0x200
 #define _RC_CHOP 0x300
+#define _MCW_PC 0x30000
+#define _PC_64 0x0
+#define _PC_53 0x10000
+#define _PC_24 0x20000
 #define _MCW_DN 0x3000000
 #define _DN_SAVE 0x0
 #define _DN_FLUSH 0x1000000

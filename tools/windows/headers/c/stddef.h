@@ -3,6 +3,12 @@
 
 #include <corecrt.h>
 
+// Microsoft's gives errno too.
+_CRT_BEGIN_C_HEADER
+_ACRTIMP int* _errno(void);
+_CRT_END_C_HEADER
+#define errno (*_errno())
+
 #undef NULL
 #ifdef __cplusplus
 #define NULL 0

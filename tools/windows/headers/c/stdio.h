@@ -14,3 +14,16 @@ typedef struct _Mbstatet _Mbstatet;
 _CRT_BEGIN_C_HEADER
 _ACRTIMP errno_t _get_stream_buffer_pointers(FILE*, char***, char***, int**);
 _CRT_END_C_HEADER
+
+_CRT_BEGIN_C_HEADER
+_ACRTIMP errno_t tmpfile_s(FILE**);
+_ACRTIMP char* gets_s(char*, rsize_t);
+__inline int vfscanf_s(FILE* file, const char* format, va_list list) {
+  return _vfscanf_s_l(file, format, NULL, list);
+}
+__inline int vscanf_s(const char* format, va_list list) { return vfscanf_s(stdin, format, list); }
+_CRT_END_C_HEADER
+
+#include <cuport_secure.h>
+
+_CUPORT_FOR_ARRAY_ALONE(gets_s, char)

@@ -8,7 +8,25 @@
 _CRT_BEGIN_C_HEADER
 _ACRTIMP float _strtof_l(const char*, char**, _locale_t);
 _ACRTIMP long double _strtold_l(const char*, char**, _locale_t);
+_ACRTIMP long long _atoll_l(const char*, _locale_t),
+    _strtoll_l(const char*, char**, int, _locale_t), _wtoll(const wchar_t*),
+    wcstoll(const wchar_t*, wchar_t**, int);
+_ACRTIMP unsigned long long _strtoull_l(const char*, char**, int, _locale_t),
+    wcstoull(const wchar_t*, wchar_t**, int);
 _CRT_END_C_HEADER
+
+#include <cuport_secure.h>
+
+_CUPORT_FOR_ARRAY(_ecvt_s, char, (double value, int digits, int* point, int* sign), value, digits,
+                  point, sign)
+_CUPORT_FOR_ARRAY(_fcvt_s, char, (double value, int digits, int* point, int* sign), value, digits,
+                  point, sign)
+_CUPORT_FOR_ARRAY(_gcvt_s, char, (double value, int digits), value, digits)
+_CUPORT_FOR_ARRAY(_makepath_s, char,
+                  (const char* drive, const char* folder, const char* stem, const char* suffix),
+                  drive, folder, stem, suffix)
+__DEFINE_CPP_OVERLOAD_SECURE_FUNC_2_0(errno_t, _searchenv_s, const char*, file, const char*,
+                                      variable, char, path)
 
 #ifdef __cplusplus
 extern "C++" {
@@ -17,4 +35,8 @@ inline long long abs(long long n) noexcept { return llabs(n); }
 inline ldiv_t div(long left, long right) noexcept { return ldiv(left, right); }
 inline lldiv_t div(long long left, long long right) noexcept { return lldiv(left, right); }
 }
+#else
+// In C, a function of one of these names does not compile after this header.
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define min(a, b) (((a) < (b)) ? (a) : (b))
 #endif

@@ -31,6 +31,22 @@
 #define _CRT_CONCATENATE(left, right) _CUPORT_JOINED(left, right)
 #define _CRT_WIDE(text) _CUPORT_JOINED(L, text)
 
+// toolchain/c_deprecations.py lists the functions that have these. With the third macro, a call
+// that passes an array is safe and gives no warning, so here no call does.
+#if defined(_CRT_SECURE_NO_WARNINGS) || defined(_CRT_SECURE_NO_DEPRECATE) || \
+    (defined(__cplusplus) && _CRT_SECURE_CPP_OVERLOAD_STANDARD_NAMES + 0)
+#define _CRT_INSECURE_DEPRECATE(name)
+#else
+#define _CRT_INSECURE_DEPRECATE(name) \
+  __declspec(deprecated("Use " #name "_s, or define _CRT_SECURE_NO_WARNINGS."))
+#endif
+#if defined(_CRT_NONSTDC_NO_WARNINGS) || defined(_CRT_NONSTDC_NO_DEPRECATE)
+#define _CRT_NONSTDC_DEPRECATE(name)
+#else
+#define _CRT_NONSTDC_DEPRECATE(name) \
+  __declspec(deprecated("Use _" #name ", or define _CRT_NONSTDC_NO_WARNINGS."))
+#endif
+
 #ifdef __cplusplus
 #define _CRT_BEGIN_C_HEADER extern "C" {
 #define _CRT_END_C_HEADER }

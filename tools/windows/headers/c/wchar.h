@@ -3,3 +3,5 @@
 #include <cuport_search.h>
 #include <errno.h>
 #include_next <wchar.h>
+
+#include <cuport_wide_secure.h>

@@ -1,4 +1,4 @@
-// libc++ lacks C++20's operator<=> for the containers and for optional.
+// libc++ lacks C++20's operator<=> for the containers, their iterators and optional.
 #pragma once
 
 #if _MSVC_LANG >= 202002L
@@ -55,5 +55,49 @@ constexpr compare_three_way_result_t<_Tp, _Up> operator<=>(const optional<_Tp>& 
   return __a.has_value() <=> __b.has_value();
 }
 
+template <class _Tp>
+void __cuport_takes_optional(const optional<_Tp>&);
+
+// The first condition comes first, since the second would ask for this operator again.
+template <class _Tp, class _Up>
+  requires(!requires(const _Up& __b) { std::__cuport_takes_optional(__b); }) &&
+          three_way_comparable_with<_Tp, _Up>
+constexpr compare_three_way_result_t<_Tp, _Up> operator<=>(const optional<_Tp>& __a,
+                                                           const _Up& __b) {
+  if (__a) return *__a <=> __b;
+  return strong_ordering::less;
+}
+
+struct nullopt_t;
+
+template <class _Tp>
+constexpr strong_ordering operator<=>(const optional<_Tp>& __a, const nullopt_t&) noexcept {
+  return __a.has_value() <=> false;
+}
+
+template <class>
+class __wrap_iter;
+
+template <class _Left, class _Right>
+constexpr strong_ordering operator<=>(const __wrap_iter<_Left>& __a,
+                                      const __wrap_iter<_Right>& __b) noexcept {
+  return __a.base() <=> __b.base();
+}
+
 }  // namespace std
+
+// toolchain/cxx_likeness.py puts these into the classes queue and stack, and deque's iterator.
+#define _CUPORT_ORDERED(adaptor)                                  \
+  friend auto operator<=>(const adaptor& __a, const adaptor& __b) \
+    requires three_way_comparable<container_type>                 \
+  {                                                               \
+    return __a.c <=> __b.c;                                       \
+  }
+#define _CUPORT_ORDERED_BY_DISTANCE(Iterator)                                    \
+  friend strong_ordering operator<=>(const Iterator& __a, const Iterator& __b) { \
+    return __a - __b <=> 0;                                                      \
+  }
+#else
+#define _CUPORT_ORDERED(adaptor)
+#define _CUPORT_ORDERED_BY_DISTANCE(Iterator)
 #endif

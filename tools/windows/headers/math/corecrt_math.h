@@ -37,6 +37,14 @@ typedef double double_t;
 #define _FP_EQ 2
 #define _FP_GT 4
 
+// System V's kinds of error. glibc has dropped them, so code for Linux uses these names for itself.
+#define DOMAIN 1
+#define SING 2
+#define OVERFLOW 3
+#define UNDERFLOW 4
+#define TLOSS 5
+#define PLOSS 6
+
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
 #define math_errhandling (MATH_ERRNO | MATH_ERREXCEPT)
@@ -96,6 +104,7 @@ _ACRTIMP double frexp(double, int*), ldexp(double, int), modf(double, double*),
 _ACRTIMP float modff(float, float*), _hypotf(float, float), _copysignf(float, float),
     _chgsignf(float), _logbf(float), _nextafterf(float, float);
 _ACRTIMP int _finitef(float), _isnanf(float), _fpclassf(float);
+_ACRTIMP double _copysign(double, double), _chgsign(double);
 
 _MODEL_THROUGH_DOUBLE(float, f) _MODEL_THROUGH_DOUBLE(long double, l)
 _MODEL_INLINE(float, hypotf, _hypotf, (float x, float y), (x, y))

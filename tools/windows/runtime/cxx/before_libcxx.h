@@ -4,6 +4,8 @@
 // These ask the C runtime's headers for rand_s, and libc++ for the atomic operations of GCC.
 #define _CRT_RAND_S
 #define _LIBCPP_HAS_ATOMIC_BUILTINS
+// The sources rely on what libc++'s headers include, so cl/visibility.py must leave them alone.
+#define _CUPORT_IN_LIBRARY
 
 #include <wchar.h>
 

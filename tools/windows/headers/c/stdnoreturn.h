@@ -1,0 +1,6 @@
+// Stand-in.
+#pragma once
+
+#ifndef __cplusplus
+#define noreturn _Noreturn
+#endif
