@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import hosts
 
 PROGRAMS = hosts.ROOT / "tests/common/dropin/programs"
-STRICTLY = ("--dropin", "-W4", "-WX")
+STRICTLY = ("--dropin", "-clang:-Wall", "-clang:-Wextra", "-clang:-Werror")
 DOES_NOT_BUILD = 125
 
 

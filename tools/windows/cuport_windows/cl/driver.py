@@ -5,13 +5,16 @@ The two steps keep the source from seeing clang: it finds no __clang__ and no __
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from typing import NamedTuple
 
 from . import intrinsics, macros, strictness, visibility
 from .options import Options
+from .preprocessed import Preprocessed
 from .programs import Outcome, run_program, unescaped
+from .review import Review, of_preprocessing
 
 _PRELUDE = os.path.join(os.path.dirname(__file__), "prelude.h")
 _CLANG_ONLY_MACROS = """
@@ -114,9 +117,9 @@ def _as_nvcc_wants_it(setup: Setup, text: bytes) -> bytes:
 
 
 def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvcc: bool) -> Outcome:
-    errors = list(strictness.PREPROCESSOR_ERRORS)
+    errors = dict(strictness.PREPROCESSOR_ERRORS)
     if not macros.has_standard_preprocessor(options, source):
-        errors += strictness.TRADITIONAL_PREPROCESSOR_ERRORS
+        errors.update(strictness.TRADITIONAL_PREPROCESSOR_ERRORS)
     defined = macros.predefined(options, source, setup.version, _runtime(setup, options))
     if setup.has_only_msvcp_dll:
         defined["_USE_STD_VECTOR_ALGORITHMS"] = "0"  # They are in a static library.
@@ -125,7 +128,7 @@ def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvc
     command = [
         setup.clang, "--target=x86_64-pc-windows-msvc", "-E", "-nostdinc",
         *_common_flags(setup, options, source), "-xc" if options.is_c(source) else "-xc++",
-        "-Wno-everything", *(f"-Werror={name}" for name in errors),
+        "-Wno-everything", "-Wmacro-redefined", *(f"-Werror={name}" for name in errors),
         *(f"-U{name}" for name in (*_CLANG_ONLY_MACROS.split(), "__pragma", *defined)),
         *(f"-D{name}={value}" for name, value in defined.items()),
         f"-D__pragma={_HIDDEN_PRAGMA.decode()}", "-include", _PRELUDE, *options.for_preprocessor,
@@ -135,44 +138,57 @@ def preprocess(setup: Setup, options: Options, source: str, folder: str, for_nvc
     ]  # fmt: skip
     outcome = run_program(command, folder, any_case=setup.any_case)
     text = outcome.output.replace(_HIDDEN_PRAGMA, b"__pragma")
+    if outcome.diagnostics:
+        outcome = of_preprocessing(outcome, text, setup.stand_in_folders, options, folder, errors)
     is_for_compiler = for_nvcc or not options.only_preprocesses
     if is_for_compiler and setup.version >= visibility.FIRST_VERSION:
         text = visibility.hide_undeclared(text, options.standard, setup.stand_in_folders)
     return outcome._replace(output=_as_nvcc_wants_it(setup, text) if for_nvcc else text)
 
 
+def _compile_command(setup: Setup, options: Options, source: str, flags: list[str]) -> list[str]:
+    is_c = options.is_c(source)
+    # A template's body is read where it is instantiated, unless the lookup has two phases.
+    is_delayed = (
+        not options.conforms("twoPhase", not options.is_permissive) or options.is_permissive
+    )
+    is_delayed |= source.endswith(_WRITTEN_BY_NVCC)
+    flags = [*flags, f"-f{'' if is_delayed else 'no-'}delayed-template-parsing"]
+    flags += _common_flags(setup, options, source)
+    return [
+        setup.clang, "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "-X", "-GS-",
+        "-TC" if is_c else "-TP", "-mcx16", "-Wno-delayed-template-parsing-in-cxx20",
+        *_code_options(setup, options), *(f"-clang:{flag}" for flag in flags), *options.for_clang,
+    ]  # fmt: skip
+
+
 def compile_text(
     setup: Setup, options: Options, source: str, text: bytes, folder: str, destination: str
 ) -> Outcome:
     """Compiles what `preprocess` made of `source`. Without a destination it only checks it."""
-    is_c = options.is_c(source)
+    is_c, is_nvccs = options.is_c(source), source.endswith(_WRITTEN_BY_NVCC)
     flags = strictness.builtin_flags(text)
-    if source.endswith(_WRITTEN_BY_NVCC):
+    if is_nvccs:
         # NVIDIA's front end has judged this code, and rewritten it for cl.exe's lenient templates.
         text = _REGISTRATION.sub(rb"\1 __attribute__((used))", text)
         text = _TEMPLATE_CALL_OPERATOR.sub(rb"\1template \2", text)
-        flags += ["-Wno-everything", "-fdelayed-template-parsing"]
     else:
         flags += strictness.keyword_flags(setup.version, is_c)
-        flags += strictness.warning_flags(options, is_c)
-        flags.append(f"-f{'' if options.is_permissive else 'no-'}delayed-template-parsing")
-    flags += _common_flags(setup, options, source)
-    command = [
-        setup.clang, "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "-X", "-GS-",
-        "-TC" if is_c else "-TP", "-mcx16", "-Wno-delayed-template-parsing-in-cxx20",
-        *_code_options(setup, options),
-        *(f"-clang:{flag}" for flag in flags), *options.for_clang,
-        *(["-c", f"-Fo{destination}"] if destination else ["-Zs"]), "-",
-    ]  # fmt: skip
+    review = Review(Preprocessed(text, setup.stand_in_folders), options, folder, is_c, is_nvccs)
+    start = _compile_command(setup, options, source, flags + review.flags())
+    start += [f"-clang:{each}" for each in strictness.NOISE if options.wants_clangs_warnings]
+    command = [*start, *(["-c", f"-Fo{destination}"] if destination else ["-Zs"]), "-"]
     if destination and setup.is_for_running:
         try:
             command += intrinsics.flags(setup.intrinsics, command, text, folder)
         except intrinsics.RefusalError as refusal:
             return Outcome(False, b"", os.fsencode(f"{source}: error: {refusal}\n"))
-    outcome = run_program(command, folder, text)
-    diagnostics, has_refused = strictness.as_cl_would_judge(
-        visibility.explained(outcome.diagnostics)
-    )
-    if has_refused and outcome.succeeded and destination:
-        os.remove(os.path.join(folder, destination))
-    return Outcome(outcome.succeeded and not has_refused, b"", diagnostics)
+
+    def check(changed: bytes, more: list[str]) -> Outcome:
+        return run_program([*start, *(f"-clang:{f}" for f in more), "-Zs", "-"], folder, changed)
+
+    outcome = review.run(lambda changed: run_program(command, folder, changed), check)
+    if destination and not outcome.succeeded:
+        with contextlib.suppress(OSError):
+            os.remove(os.path.join(folder, destination))
+    return outcome._replace(diagnostics=visibility.explained(outcome.diagnostics))

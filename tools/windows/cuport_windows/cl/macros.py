@@ -81,6 +81,8 @@ def predefined(options: Options, source: str, version: int, runtime: str) -> dic
     elif options.c_standard:
         macros["__STDC_VERSION__"] = "201112L" if options.c_standard == 11 else "201710L"
         macros.update(dict.fromkeys(("__STDC_NO_VLA__", "__STDC_NO_COMPLEX__"), "1"))
+        if not options.has("experimental:c11atomics"):
+            macros["__STDC_NO_ATOMICS__"] = "1"
 
     switched_on = _ARCHITECTURES.get(options.last("arch:.*").removeprefix("arch:"), "").split()
     switched_on += ["_DLL"] * runtime.startswith("MD") + ["_DEBUG"] * runtime.endswith("d")

@@ -16,7 +16,7 @@ _OTHER_OPTIONS = re.compile(
     r"|nologo|options:strict|sdl-?|showIncludes|source-charset:.*|sourceDependencies.*|utf-8"
     r"|validate-charset-?|volatile:.*|Zc:.*|arch:.*|openmp.*|permissive-?|std:.*|EH[acsr-]+|M[DT]d?"
     r"|MP\d*|O[12bdgistxy0-3-]+|W[0-4XL]-?|Wall|Wv:.*|w|w[1-4deo]\d+|F[AaCdmpRrSx].*|F\d+|G[AdeFfHhLmRrSsTvwyZz].*"
-    r"|Q[a-zI].*|RTC\w+|Y[cdlu-].*|Z[7aefHiIlmopW].*|vd\d|vm\w|JMC-?|LDd?|[cCEJPX]|EP|Zs|T[CP]|"
+    r"|H\d+|Q[a-zI].*|RTC\w+|Y[cdlu-].*|Z[7aefHiIlmopW].*|vd\d|vm\w|JMC-?|LDd?|[cCEJPX]|EP|Zs|T[CP]|"
 )
 _WITH_A_VALUE = re.compile(r"(external:I|FI|F[eio]:?|Tc|Tp|[IDU])(.*)", re.DOTALL)
 _STANDARDS = {"c++14": 14, "c++17": 17, "c++20": 20, "c++23preview": 23, "c++latest": 23}
@@ -24,6 +24,23 @@ _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 _LINKER_SUFFIXES = (".obj", ".o", ".lib", ".a", ".res", ".def")
 # nvcc -dlink names two files to include in this way.
 _FILE_IN_A_MACRO = re.compile(r'(FATBINFILE|REGISTERLINKBINARYFILE)=".*"')
+
+# /O takes several letters at once, and a digit after its b is not a level.
+_LEVELS, _OPTIMISING = (rf"O(?:b\d|[gisty-])*[{each}].*" for each in ("12xd", "12x"))
+_FP_MODES = "fp:(fast|precise|strict)"
+# The pairs that Microsoft's pages on the options call incompatible. Each side has the group in
+# which only the last switch counts, and a pattern.
+_CONFLICTS = (
+    (("", r"RTC\w+"), (_LEVELS, _OPTIMISING)),
+    (("Z[7iI]", "ZI"), ("GL-?", "GL")),
+    (("Z[7iI]", "ZI"), ("Gy-?", "Gy-")),
+    (("", r"H\d+"), ("GL-?", "GL")),
+    (("fp:except-?", "fp:except"), (_FP_MODES, "fp:fast")),
+    (("", "fp:contract|Qfast_transcendentals"), (_FP_MODES, "fp:strict")),
+    (("Z[ae]", "Za"), (_FP_MODES, "fp:fast")),
+    (("", "ZW.*"), (r"std:c\+\+.*", r"std:c\+\+(2.*|latest)")),
+    (("", "(source|execution)-charset:.*"), ("", "utf-8")),
+)
 
 
 class OptionError(Failure):
@@ -44,6 +61,8 @@ class Options:
         """Each -clang:FLAG, which goes to the step that compiles."""
         self.for_linker: list[str] = []
         """What follows /link."""
+        self.external: list[str] = []
+        """The folders of /external:I."""
         self.output = ""
         self.program = ""
         self.ignored: list[str] = []
@@ -66,10 +85,16 @@ class Options:
                 raise OptionError(word, f"error D8021: invalid numeric argument '/{word[1:]}'")
             else:
                 self.ignored.append(word)
-        for charset in ("source-charset:", "execution-charset:"):
-            if self.has("utf-8") and (other := self.last(charset + ".*")):
-                message = f"error D8016: '/{other}' and '/utf-8' command-line options conflict"
-                raise OptionError(other, message)
+        for one, other in _CONFLICTS:
+            first, second = self._standing(*one), self._standing(*other)
+            if first and second:
+                message = f"'/{first}' and '/{second}' command-line options are incompatible"
+                raise OptionError(first, f"error D8016: {message}")
+
+    def _standing(self, group: str, pattern: str) -> str:
+        """The last switch of a group in which each overrides the others, if it fits the pattern."""
+        last = self.last(group or pattern)
+        return last if re.fullmatch(pattern, last) else ""
 
     def _add_value(self, word: str, name: str, value: str) -> None:
         if not value:
@@ -90,6 +115,7 @@ class Options:
         else:
             flag = {"I": "-I", "external:I": "-I", "FI": "-include"}[name]
             self.for_preprocessor += [flag, linux_path(value)]
+            self.external += [linux_path(value)] if name == "external:I" else []
 
     def has(self, switch: str) -> bool:
         return switch in self._switches
@@ -108,6 +134,11 @@ class Options:
     @property
     def links(self) -> bool:
         return not (self.only_preprocesses or self.has("c") or self.has("Zs"))
+
+    @property
+    def wants_clangs_warnings(self) -> bool:
+        """-clang:-Werror puts clang's own warnings in the place of cl.exe's."""
+        return any(each[1:] == "clang:-Werror" for each in self.for_clang)
 
     @property
     def has_openmp(self) -> bool:

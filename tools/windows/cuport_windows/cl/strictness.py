@@ -6,50 +6,89 @@ The numbers are those of cl.exe's own messages.
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
+from .diagnostics import Diagnostic
 from .options import Options
+from .second_look import FLEXIBLE_ARRAY_FLAGS, OF_FLEXIBLE_ARRAYS
 
-# In the preprocessor: #warning and #include_next (C1021), and `args...` as a parameter (C2010).
-PREPROCESSOR_ERRORS = ("#warnings", "gnu-include-next", "variadic-macros")
-# A directive among a macro's arguments (C2121), unless /Zc:preprocessor is given.
-TRADITIONAL_PREPROCESSOR_ERRORS = ("embedded-directive",)
+# In the preprocessor: #warning, #include_next, and `args...` as a parameter.
+PREPROCESSOR_ERRORS = {"#warnings": 1021, "gnu-include-next": 1021, "variadic-macros": 2010}
+# A directive among a macro's arguments, unless /Zc:preprocessor is given.
+TRADITIONAL_PREPROCESSOR_ERRORS = {"embedded-directive": 2121}
 
-_ERRORS = (
-    "vla",  # C2131, C2057
-    "gnu-statement-expression",  # C2059
-    "gnu-case-range",  # C2143
-    "gnu-conditional-omitted-operand",  # C2059
-    "gnu-label-as-value",  # C2059
-    "gnu-designator",  # C2065
-    "gnu-imaginary-constant",  # C2059
-    "gnu-pointer-arith",  # C2036
-    "pointer-arith",  # C2036
-    "gnu-alignof-expression",  # C2061
+_OF_CXX17 = (
+    r"^(nested namespace|decomposition declarations|structured binding declarations|pack fold"
+    r"|'(if|switch)' initialization|capture of '\*this'|'constexpr' on lambda|use of multiple decl"
+    r"|default scope specifier)"
 )
-_CXX_ERRORS = (
-    "c99-designator",  # C7556, C7558
-    "reorder-init-list",  # C7560
-    "c++17-extensions",  # C2429, C7525
+_OF_CXX23 = r"^(consteval if|'size_t' suffix|static lambdas|declaring overloaded .* as 'static')"
+
+
+class Refusal(NamedTuple):
+    number: int
+    flag: str
+    """The warning that makes clang speak."""
+    said: str = ""
+    """A pattern in the message, if the flag has other warnings or other names under it."""
+
+    def fits(self, diagnostic: Diagnostic) -> bool:
+        return diagnostic.says(self.said or rf"\[-W{re.escape(self.flag)}\]$")
+
+
+_ALWAYS = (
+    Refusal(2059, "gnu-statement-expression", "gnu-statement-expression"),
+    Refusal(2143, "gnu-case-range", "case range"),
+    Refusal(2059, "gnu-conditional-omitted-operand"),
+    Refusal(2059, "gnu-label-as-value"),
+    Refusal(2065, "gnu-designator"),
+    Refusal(2059, "gnu-imaginary-constant", "^imaginary constants"),
+    Refusal(2036, "pointer-arith", r"pointer-arith\]$"),
+    Refusal(2061, "gnu-alignof-expression"),
+    *(Refusal(n, flag, said) for n, said in OF_FLEXIBLE_ARRAYS for flag in FLEXIBLE_ARRAY_FLAGS),
 )
-_C_ERRORS = ("gnu-empty-struct",)  # C2016
+_IN_C = (
+    Refusal(2057, "vla"),
+    Refusal(2016, "gnu-empty-struct"),
+    Refusal(2099, "gnu-compound-literal-initializer"),
+    Refusal(2143, "c23-extensions", "^label at end of compound statement"),
+)
+_IN_CXX = (
+    Refusal(2131, "vla", r"\[-Wvla[-\w]*\]$"),
+    Refusal(7556, "c99-designator", "^mixture of designated"),
+    Refusal(7558, "c99-designator"),
+    Refusal(7560, "reorder-init-list"),
+    Refusal(7555, "c++20-designator"),
+    # A specialisation that is already instantiated gets only a warning (C4190).
+    Refusal(2526, "return-type-c-linkage", "returns incomplete type .*<"),
+    # clang takes these from later standards. It is silent where the standard has them.
+    Refusal(7525, "c++17-extensions", "^inline variables"),
+    Refusal(7530, "c++17-extensions", "^pack expansion of using declaration"),
+    Refusal(2429, "c++17-extensions", _OF_CXX17),
+    Refusal(7563, "c++20-extensions", "^explicit template parameter list for lambdas"),
+    Refusal(7566, "c++20-extensions", "^initialized lambda pack captures"),
+    Refusal(7572, "c++20-extensions", "^using enum"),
+    Refusal(7582, "c++20-extensions", "^default member initializer for bit-field"),
+    Refusal(7585, "c++20-extensions", "^range-based for loop initialization"),
+    Refusal(7589, "c++20-extensions", "^defaulted comparison operators"),
+    Refusal(2429, "c++20-extensions", "^inline nested namespace"),
+    Refusal(2429, "c++23-extensions", _OF_CXX23),
+    Refusal(2143, "c++23-extensions", "^label at end of compound statement"),
+)
 # What only /permissive lets through.
-_ERRORS_WHEN_CONFORMING = (
-    "microsoft-template", "microsoft-extra-qualification", "microsoft-goto", "microsoft-cast",
-    "microsoft-default-arg-redefinition", "microsoft-using-decl", "address-of-temporary",
-)  # fmt: skip
-
-# Each of these warnings covers code that cl.exe takes, and code that it refuses.
-_WARNINGS_TO_READ = ("return-type", "c99-extensions", "c++20-extensions", "zero-length-array")
-_REFUSED = re.compile(
-    rb"non-void (function|lambda)( '\w+')? does not return a value \["  # C4716
-    rb"|compound literals are a C99-specific feature"  # C4576
-    rb"|explicit template parameter list for lambdas"  # C7563
-    rb"|defaulted comparison operators are a C\+\+20"  # C7589
+_WHEN_CONFORMING = (
+    Refusal(3861, "microsoft-template", r"\[-Wmicrosoft-template[-\w]*\]$"),
+    Refusal(4596, "microsoft-extra-qualification"),
+    Refusal(2362, "microsoft-goto"),
+    Refusal(2440, "microsoft-cast"),
+    Refusal(2572, "microsoft-default-arg-redefinition"),
+    Refusal(2876, "microsoft-using-decl"),
+    Refusal(2102, "address-of-temporary"),
 )
-# These are errors in some places and warnings in others, and clang does not say which place it is.
-_WARNINGS_TO_KEEP = ("c++11-narrowing", "implicit-function-declaration")
+_WITH_STRICT_STRINGS = Refusal(2440, "writable-strings")
+
 # These come from compiling preprocessed text, which hides what came from a macro.
-_NOISE = (
+NOISE = (
     "-Wno-parentheses-equality", "-Wno-gnu-line-marker", "-Wno-keyword-macro", "-Wno-unused-value",
     "-Wno-unknown-pragmas", "-Wno-unused-command-line-argument", "-Wno-tautological-compare",
 )  # fmt: skip
@@ -90,7 +129,7 @@ _UNKNOWN = "__unknown_to_cl"
 
 def _refusal(keyword: str, instead: str) -> str:
     name = keyword.partition("(")[0]
-    return f"-D{keyword}=__pragma(GCC error \"cl.exe does not have '{name}'\") {instead}"
+    return f"-D{keyword}=__pragma(GCC error \"C2065: cl.exe does not have '{name}'\") {instead}"
 
 
 def builtin_flags(preprocessed: bytes) -> list[str]:
@@ -107,41 +146,14 @@ def keyword_flags(version: int, is_c: bool) -> list[str]:
     return [_refusal(keyword, instead) for keyword, instead in keywords.items()]
 
 
-def warning_flags(options: Options, is_c: bool) -> list[str]:
-    errors = [*_ERRORS, *(_C_ERRORS if is_c else _CXX_ERRORS)]
-    if not is_c and options.standard < 20:
-        errors.append("c++20-designator")  # C7555
-    if not is_c and not options.is_permissive:
-        errors += _ERRORS_WHEN_CONFORMING
-    if not is_c and options.conforms("strictStrings", not options.is_permissive):
-        errors.append("writable-strings")  # C2440
-    # clang's warnings are not cl.exe's, so they are off unless the caller wants errors for them.
-    flags = ["-Wall", "-Wextra", "-Werror", *_NOISE] if options.has("WX") else ["-Wno-everything"]
-    for name in (*_WARNINGS_TO_READ, *_WARNINGS_TO_KEEP):
-        flags += [f"-W{name}", f"-Wno-error={name}"]
-    # These come last, since some belong to the groups above.
-    return flags + [f"-Werror={name}" for name in errors]
+def with_real_builtins(said: bytes) -> bytes:
+    """Undoes `builtin_flags` in clang's diagnostics."""
+    return said.replace(_UNKNOWN.encode(), b"")
 
 
-def as_cl_would_judge(diagnostics: bytes) -> tuple[bytes, bool]:
-    """Makes errors of the warnings that cl.exe refuses, and drops those that it accepts.
-
-    The second result says whether it made any.
-    """
-    to_read = tuple(f"[-W{name}]".encode() for name in _WARNINGS_TO_READ)
-    kept: list[bytes] = []
-    includers: list[bytes] = []
-    is_dropped = has_refused = False
-    for line in diagnostics.replace(_UNKNOWN.encode(), b"").splitlines(keepends=True):
-        if line.startswith(b"In file included from "):
-            includers.append(line)
-            continue
-        if b": warning: " in line and _REFUSED.search(line):
-            line = line.replace(b": warning: ", b": error: ", 1)
-            is_dropped, has_refused = False, True
-        elif re.search(rb": (warning|error|fatal error): ", line):
-            is_dropped = line.rstrip().endswith(to_read)
-        if not is_dropped:
-            kept += [*includers, line]
-        includers = []
-    return b"".join(kept), has_refused
+def refusals(options: Options, is_c: bool) -> list[Refusal]:
+    if is_c:
+        return [*_ALWAYS, *_IN_C]
+    is_conforming = not options.is_permissive
+    found = [*_ALWAYS, *_IN_CXX, *(_WHEN_CONFORMING if is_conforming else ())]
+    return found + [_WITH_STRICT_STRINGS] * options.conforms("strictStrings", is_conforming)
