@@ -67,7 +67,7 @@ bool makes_extensions(const std::string& script, const std::string& top, int dep
 
 /// The file that has a Python project's extensions; empty if the folder has no such project.
 std::string python_build_in(const std::string& folder) {
-  const std::string pyproject = folder + "/pyproject.toml";
+  std::string pyproject = folder + "/pyproject.toml";
   if (const auto file = lexed(pyproject)) {
     const Tokens& code = file->code;
     for (int i = 0; i < code.size(); ++i) {
@@ -134,12 +134,12 @@ bool compiles(const std::string& makefile, int depth, std::set<std::string>& see
     const Token& first = file->code[token.parent];
     const bool is_recipe = file->text[file->line_start(first.begin)] == '\t';
     for (const std::string& word : split(token.text, "$(){}:?=@;,\"'")) {
+      const std::string named = text("{}/{}", folder, word);
       const std::string variable = word.substr(0, word.find('+'));
       if (is_one_of(variable, kCompilersVariables)) return true;
       if (is_compiler(word) && (!is_recipe || is_followed_by_work(file->code, token))) return true;
-      if (!is_recipe && (ends_with(word, ".o") || has_a_source(folder + "/" + word))) return true;
+      if (!is_recipe && (ends_with(word, ".o") || has_a_source(named))) return true;
       runs_make = runs_make || (is_recipe && is_one_of(word, "MAKE make"));
-      const std::string named = folder + "/" + word;
       if ((first.in("include -include sinclude") || is_makefile(named)) &&
           compiles(named, depth + 1, seen))
         return true;

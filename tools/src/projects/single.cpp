@@ -20,9 +20,10 @@ std::vector<Project> doubtful_project_in(const std::string& path) {
   const std::string folder = real_path(path);
   for (const std::string& file :
        {folder + "/CMakeLists.txt", makefile_in(folder), folder + "/setup.py"}) {
-    if (!is_file(file)) continue;
+    const std::optional<BuildFile> build_file = is_file(file) ? as_build_file(file) : std::nullopt;
+    if (!build_file) continue;
     Project project;
-    project.build_file = *as_build_file(file);
+    project.build_file = *build_file;
     project.folder = folder;
     return {project};
   }
