@@ -1,19 +1,28 @@
 #include "check/analysis.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "check/fix/groups.hpp"
 #include "check/gaps.hpp"
+#include "check/vendored.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
 namespace {
 
+// MSVC has no part in a kernel that NVRTC compiles, but its `long` is the host's.
+constexpr std::string_view kRulesOfKernelText = "long-width long-vector";
+
+using Files = std::set<const SourceFile*>;
+
 /// Runs the detectors that come after the parses.
-void detect(const Facts& facts, std::vector<Finding>& findings) {
-  const std::vector<SourceFile*> files = facts.project().checked_files();
+void detect(const Facts& facts, const Files& vendored, std::vector<Finding>& findings) {
+  const std::vector<SourceFile*> checked = facts.project().checked_files();
+  std::vector<const SourceFile*> files(checked.begin(), checked.end());
+  files.insert(files.end(), vendored.begin(), vendored.end());
   for (const Rule& rule : all_rules()) {
     Context context(rule, facts, findings);
     for (const SourceFile* file : files) {
@@ -24,13 +33,22 @@ void detect(const Facts& facts, std::vector<Finding>& findings) {
   }
 }
 
-bool applies(const Facts& facts, const Finding& finding) {
+bool applies(const Facts& facts, const Files& vendored, const Finding& finding) {
   const auto [file, offset] = finding.place;
-  if (!file->is_checked || facts.is_silenced(finding.rule, finding.place)) return false;
+  if ((!file->is_checked && vendored.count(file) == 0) ||
+      facts.is_silenced(finding.rule, finding.place))
+    return false;
+  if (file->is_kernel_text && !is_one_of(finding.rule, kRulesOfKernelText)) return false;
   if (finding.is_guess_about_template && facts.sight().has(finding.place, Sight::kInstantiated))
     return false;
   const Reach reach = file->reach_at(offset);
   return finding.found_by->covers_windows_branches ? reach.on_windows : reach.is_shared();
+}
+
+void leave_vendored(Finding& finding) {
+  finding.edits.clear();
+  if (!finding.withheld.empty()) finding.advice = finding.found_by->advice;
+  finding.advice.insert(0, "This header is vendored, so --fix leaves it. ");
 }
 
 /// Sorts the findings, and keeps one of those that several parses or instances gave.
@@ -75,11 +93,18 @@ Report analyse(Project& project, const CheckOptions& options) {
   Parsed parsed;
   const Facts facts(project, options, flags, parsed);
   parsed = parse_project(facts, flags, options.fix || options.diff);
-  detect(facts, parsed.findings);
+  const Files vendored = unported_vendored_headers(project);
+  detect(facts, vendored, parsed.findings);
 
   Report report;
   for (Finding& finding : parsed.findings) {
-    if ((options.with_dropin && finding.is_cured_by_dropin) || !applies(facts, finding)) continue;
+    if ((options.with_dropin && finding.is_cured_by_dropin) || !applies(facts, vendored, finding))
+      continue;
+    if (!finding.place.file->is_checked) leave_vendored(finding);
+    if (finding.place.file->is_kernel_text && finding.rule == "long-width") {
+      finding.edits.clear();
+      finding.advice = "Write `long long` where 64 bits are meant; NVRTC has no <stdint.h>.";
+    }
     if (finding.place.file->host != nullptr) {
       if (finding.best_cure() == Cure::fix) finding.withhold("it is in a Python string");
       finding.place = finding.place.on_disk();
@@ -91,6 +116,9 @@ Report analyse(Project& project, const CheckOptions& options) {
   withhold_unseen_edits(facts, report.findings);
   report.gaps = find_gaps(facts, parsed);
   report.skipped = project.selection().skipped;
+  if (!vendored.empty() && (report.skipped["vendored"] -= vendored.size()) == 0)
+    report.skipped.erase("vendored");
+  report.files_checked = vendored.size();
   report.notes = notes_on(facts, parsed);
   for (const auto& [header, place] : parsed.missing_headers)
     report.missing_headers.push_back(header);

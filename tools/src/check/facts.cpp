@@ -99,6 +99,15 @@ bool Facts::has_flag(std::string_view flag) const {
   return flags_asked_[std::string(flag)] = flags_.mentions(flag);
 }
 
+bool Facts::has_flag(const SourceFile& file, std::string_view flag) const {
+  if (!has_flag(flag)) return false;
+  const auto [entry, is_new] = flags_asked_of_files_.try_emplace({&file, std::string(flag)});
+  if (is_new) entry->second = !flags_.is_kept_from(file, flag);
+  return entry->second;
+}
+
+const build::CMakeTargets& Facts::targets() const { return flags_.targets(); }
+
 bool Facts::builds_as_cpp20() const { return flags_.is_cpp20(); }
 
 bool Facts::is_near(const SourceFile& file, const Index& index, std::string_view name) const {

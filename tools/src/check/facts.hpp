@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "check/project.hpp"
@@ -14,6 +15,9 @@
 
 namespace cuport::detail {
 
+namespace build {
+class CMakeTargets;
+}
 class CompileFlags;
 class LongPlan;
 struct Parsed;
@@ -38,7 +42,11 @@ class Facts {
   /// Whether the command line, the database or a build file, outside its comments, has this text
   /// in a flag or a macro.
   bool has_flag(std::string_view flag) const;
+  /// The same, but false if the build is known to compile `file` without it, as when only another
+  /// of CMake's targets has it.
+  bool has_flag(const SourceFile& file, std::string_view flag) const;
   bool builds_as_cpp20() const;
+  const build::CMakeTargets& targets() const;
 
   // What the files of a translation unit with `file` arrange for themselves, as Windows sees them.
 
@@ -90,6 +98,7 @@ class Facts {
   mutable Index mentioned_;
   mutable std::map<const SourceFile*, Languages> languages_;
   mutable std::map<std::string, bool, std::less<>> flags_asked_;
+  mutable std::map<std::pair<const SourceFile*, std::string>, bool> flags_asked_of_files_;
   mutable std::map<const SourceFile*, front::Suppressions> suppressions_;
   mutable std::unique_ptr<LongPlan> longs_;
 };

@@ -13,7 +13,9 @@ void add_gaps_of(const SourceFile& file, const Parsed& parsed, std::vector<repor
   if (const std::string reason = why_misread(file); !reason.empty() && file.host == nullptr) {
     gaps.push_back({"encoding", path, 0, text("It may have been misread, since {}.", reason)});
   }
-  if (file.is_build_file() || !file.refusal.empty() || parsed.refusals.count(&file) != 0) return;
+  if (file.is_build_file() || file.is_kernel_text || !file.refusal.empty() ||
+      parsed.refusals.count(&file) != 0)
+    return;
   int last_line = 0;
   for (auto error = parsed.errors.lower_bound({&file, 0});
        error != parsed.errors.end() && error->first.file == &file; ++error) {

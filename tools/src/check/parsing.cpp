@@ -165,7 +165,9 @@ class Parser {
   void parse_unread(const std::function<const SourceFile*(const SourceFile&)>& choose) {
     std::vector<Job> jobs;
     for (const SourceFile* file : project_.checked_files()) {
-      if (file->is_build_file() || !file->reach.is_shared() || readers_.count(file) != 0) continue;
+      if (file->is_build_file() || file->is_kernel_text || !file->reach.is_shared() ||
+          readers_.count(file) != 0)
+        continue;
       const SourceFile* chosen = choose(*file);
       if (chosen == nullptr || !chosen->refusal.empty() || !tried_.insert(chosen).second) continue;
       const std::string refusal = flags_.refusal(*chosen);

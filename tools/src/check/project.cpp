@@ -190,6 +190,7 @@ void Project::load_inline_sources() {
           text("{}.{}{}", script->path, files_.size(), source.is_cuda ? ".cu" : ".cpp");
       files_[path] =
           std::make_unique<SourceFile>(path, kind_of(path), *script, std::move(source.code));
+      files_[path]->is_kernel_text = source.is_kernel_text;
       sources_.push_back(files_[path].get());
     }
   }

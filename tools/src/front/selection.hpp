@@ -33,6 +33,8 @@ class Selection {
   std::vector<std::string> others;
   /// How many sources were left out as "generated", "vendored" or "ignored".
   std::map<std::string, std::size_t> skipped;
+  /// The vendored ones among those.
+  std::set<std::string> vendored;
   /// The links that were not followed.
   std::vector<report::Gap> gaps;
 

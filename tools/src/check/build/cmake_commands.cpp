@@ -25,12 +25,13 @@ Test test_of(const Tokens& code, TokenRange condition,
     bool names_the_compiler = false;
     for (int i = operand.begin; i < operand.end; ++i) {
       const std::string_view word = code[i].text;
-      const auto variable = known.find(word);
+      const bool is_expanded = starts_with(word, "${") && known.count(word) == 0;
+      const auto variable = known.find(is_expanded ? word.substr(2, word.size() - 3) : word);
       const std::optional<Test> named =
           variable != known.end() ? variable->second : test_named_by(word);
       if (named) test = test ? *test || *named : *named;
-      names_the_compiler = names_the_compiler || contains(word, "SUPPORT") ||
-                           (contains(word, "COMPILER_ID") && !contains(word, "CUDA"));
+      names_the_compiler =
+          names_the_compiler || (contains(word, "COMPILER_ID") && !contains(word, "CUDA"));
     }
     return test.value_or(names_the_compiler ? kNotMsvc : Test());
   });

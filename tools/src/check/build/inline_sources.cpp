@@ -59,29 +59,64 @@ void copy_value(const Tokens& code, int index, std::string& result) {
   if (code[index + 1].kind != Token::Kind::string) out[whole.size() - 1] = '\n';
 }
 
+std::string code_of(const Tokens& code, const std::set<int>& tokens) {
+  std::string result;
+  for (const int token : tokens) {
+    if (code[token].kind != Token::Kind::string) continue;
+    result.resize(code[token].end(), ' ');
+    copy_value(code, token, result);
+  }
+  return result;
+}
+
+/// The strings that define a function for the GPU, or that a call which compiles them is given.
+std::set<int> find_kernels(const PythonScript& script) {
+  const Tokens& code = script.code;
+  std::set<int> tokens;
+  for (int i = 0; i < code.size(); ++i) {
+    // A string that is a whole statement is documentation.
+    if (code[i].kind != Token::Kind::string ||
+        !contains_any(code[i].text, "__global__ __device__") ||
+        script.statement_of(i).tokens.size() == 1 || !script.statement_of(i).reach.is_shared())
+      continue;
+    for (tokens.insert(i);
+         code[i + 1].kind == Token::Kind::string && code[i].parent != Token::kNone;)
+      tokens.insert(++i);
+  }
+  for (const int open : calls_of(script, "RawKernel RawModule SourceModule")) {
+    if (const auto value = argument_of(code, open, "code", 0))
+      find_strings(script, *value, 0, tokens);
+  }
+  for (const int open : calls_of(script, "ElementwiseKernel")) {
+    if (const auto value = argument_of(code, open, "operation", 2))
+      find_strings(script, *value, 0, tokens);
+  }
+  return tokens;
+}
+
 }  // namespace
 
 std::vector<InlineSource> inline_sources(const SourceFile& file) {
   std::vector<InlineSource> sources;
-  if (file.kind != FileKind::python || file.is_utf16() || !contains(file.text, "load_inline") ||
-      !is_well_formed(file))
+  if (file.kind != FileKind::python || file.is_utf16()) return sources;
+  const bool compiles_kernels = file.code.has("cupy pycuda nvrtc pynvrtc ProgramOptions");
+  if ((!compiles_kernels && !contains(file.text, "load_inline")) || !is_well_formed(file))
     return sources;
   const PythonScript script(file);
+  const auto add = [&](bool is_cuda, bool is_kernel_text, const std::set<int>& tokens) {
+    std::string code = code_of(file.code, tokens);
+    if (!code.empty()) sources.push_back({is_cuda, is_kernel_text, std::move(code)});
+  };
   for (const int open : calls_of(script, "load_inline")) {
     for (const bool is_cuda : {false, true}) {
       const auto value =
           argument_of(file.code, open, is_cuda ? "cuda_sources" : "cpp_sources", is_cuda ? 2 : 1);
       std::set<int> tokens;
       if (value) find_strings(script, *value, 0, tokens);
-      std::string code;
-      for (const int token : tokens) {
-        if (file.code[token].kind != Token::Kind::string) continue;
-        code.resize(file.code[token].end(), ' ');
-        copy_value(file.code, token, code);
-      }
-      if (!code.empty()) sources.push_back({is_cuda, std::move(code)});
+      add(is_cuda, false, tokens);
     }
   }
+  if (compiles_kernels) add(true, true, find_kernels(script));
   return sources;
 }
 

@@ -1,4 +1,4 @@
-// The C++ and CUDA that a script gives to PyTorch's load_inline as strings.
+// The C++ and CUDA that a script gives as strings to PyTorch's load_inline, CuPy, NVRTC or PyCUDA.
 #ifndef CUPORT_TOOLS_CHECK_BUILD_INLINE_SOURCES_HPP
 #define CUPORT_TOOLS_CHECK_BUILD_INLINE_SOURCES_HPP
 
@@ -11,6 +11,7 @@ namespace cuport::detail::build {
 
 struct InlineSource {
   bool is_cuda = false;
+  bool is_kernel_text = false;
   /// Each character has the offset that it has in the script. The rest is blank.
   std::string code;
 };

@@ -26,6 +26,43 @@ Lexeme quoted(const std::string& source, Offset begin, const std::string& quote,
   return {Kind::none, source.size()};
 }
 
+std::string quote_at(const std::string& source, Offset at) {
+  const std::string triple(3, source[at]);
+  return source.compare(at, 3, triple) == 0 ? triple : triple.substr(2);
+}
+
+/// From Python 3.12 on, a field of an f-string may hold strings in the same quotes.
+Lexeme formatted(const std::string& source, Offset begin) {
+  const std::string quote = quote_at(source, begin);
+  int brackets = 0;
+  // After a field's colon, a quote is a character to pad with.
+  bool is_in_format = false;
+  for (Offset i = begin + quote.size(); i < source.size(); ++i) {
+    const char c = source[i];
+    if (brackets > 0 && !is_in_format && (c == '"' || c == '\'')) {
+      const std::string inner = quote_at(source, i);
+      const Lexeme string = quoted(source, i, inner, inner.size() > 1);
+      if (string.kind == Kind::none) return string;
+      i = string.end - 1;
+    } else if (brackets > 0) {
+      if (contains(is_in_format ? "{" : "([{", {&c, 1})) ++brackets;
+      if (contains(is_in_format ? "}" : ")]}", {&c, 1})) --brackets;
+      is_in_format = brackets > 0 && (is_in_format || (brackets == 1 && c == ':'));
+    } else if (source.compare(i, quote.size(), quote) == 0) {
+      return {Kind::string, i + quote.size()};
+    } else if (c == '\n' && quote.size() == 1) {
+      return {Kind::none, i};
+    } else if (c == '\\' && source[i + 1] != '{') {
+      i += source.compare(i + 1, 2, "\r\n") == 0 ? 2 : 1;
+    } else if (source.compare(i, 2, "{{") == 0) {
+      ++i;
+    } else if (c == '{') {
+      brackets = 1;
+    }
+  }
+  return {Kind::none, source.size()};
+}
+
 Lexeme next_in_python(const SourceFile& file, Offset begin) {
   const std::string& source = file.text;
   if (source[begin] == '#') return {Kind::comment, file.line_end(begin)};
@@ -34,12 +71,12 @@ Lexeme next_in_python(const SourceFile& file, Offset begin) {
   };
   Offset end = begin;
   while (is_in_a_name(source[end])) ++end;
-  const bool may_be_prefix =
-      end == begin || is_one_of(lower_case(file.slice(begin, end)), "r u b f rb br rf fr");
-  if (may_be_prefix && (source[end] == '"' || source[end] == '\'')) {
-    const std::string triple(3, source[end]);
-    const bool is_long = source.compare(end, 3, triple) == 0;
-    return quoted(source, end, is_long ? triple : triple.substr(2), is_long);
+  const std::string prefix =
+      source[end] == '"' || source[end] == '\'' ? lower_case(file.slice(begin, end)) : "none";
+  if (is_one_of(prefix, "f rf fr t rt tr")) return formatted(source, end);
+  if (prefix.empty() || is_one_of(prefix, "r u b rb br")) {
+    const std::string quote = quote_at(source, end);
+    return quoted(source, end, quote, quote.size() > 1);
   }
   if (end > begin) return {Kind::word, end};
   const bool is_pair = source[begin + 1] == '=' && contains("=!<>+-*/|&%:", {&source[begin], 1});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "check/build/make_variables.hpp"
 #include "check/build/options.hpp"
 #include "check/build/platforms.hpp"
 #include "check/facts.hpp"
@@ -41,17 +42,11 @@ class Conditionals {
   Test reach_ = kAlways;
 };
 
-std::vector<TokenRange> lines_of(const Tokens& code) {
-  std::vector<TokenRange> lines;
-  for (int i = 0; i < code.size(); ++i) {
-    if (code[i].parent == i) lines.push_back({i, i});
-    ++lines.back().end;
-  }
-  return lines;
-}
-
 Test test_of(const Tokens& code, TokenRange condition, std::string_view negations) {
-  const std::optional<Test> named = test_named_by(code.spell(condition));
+  // Of the platforms, only Windows has OS in its environment.
+  const bool asks_for_os =
+      code[condition.end - 1] == "OS" && code[condition.end - 2].in("ifdef ifndef");
+  const std::optional<Test> named = test_named_by(asks_for_os ? "windows" : code.spell(condition));
   if (!named) return {};
   return code.has(negations, condition) ? !*named : *named;
 }
@@ -67,14 +62,6 @@ void mark_make_branches(Tokens& code) {
     if (first == "endif") conditionals.close();
     conditionals.mark(code, line);
   }
-}
-
-std::string variable_of(const Tokens& code, TokenRange line) {
-  const std::string head = code.spell({line.begin, std::min(line.end, line.begin + 2)});
-  const std::size_t equals = head.find('=');
-  return equals == std::string::npos || starts_with(head, "-")
-             ? ""
-             : head.substr(0, head.find_first_of(" :+?="));
 }
 
 /// `words[k]` is written in `tokens[k]`. Nothing is edited, since Windows needs more than options:
@@ -151,6 +138,7 @@ static void check_lines(Context& context, const SourceFile& file) {
       "Keep it to the `else` of `ifeq ($(OS),Windows_NT)`, and give cl its own options there.";
   const Tokens& code = file.code;
   const std::vector<TokenRange> lines = lines_of(code);
+  const MakeVariables variables(code);
   std::set<std::string> replaced;
   for (const TokenRange& line : lines) {
     if (!code[line.begin].reach.on_linux && !contains(code.spell(line), "+="))
@@ -165,22 +153,27 @@ static void check_lines(Context& context, const SourceFile& file) {
     Words options;
     Words libraries;
     std::vector<int> tokens;
-    bool runs_a_compiler = false;
     for (int i = line.begin; i < line.end; ++i) {
       std::string word(code[i].text);
       if (i <= line.begin + 1 && !variable.empty()) word.erase(0, word.find('=') + 1);
-      runs_a_compiler = runs_a_compiler ||
-                        is_one_of(word, "gcc g++ cc c++ clang clang++ $(CC) $(CXX) ${CC} ${CXX}");
       // nvcc takes -l on Windows too, but not for Linux's own libraries.
       libraries.push_back(starts_with(word, "-l") ? word.substr(2) : "");
       options.push_back(starts_with(word, "-l") ? "" : word);
       tokens.push_back(i);
     }
-    const bool is_for_nvcc = contains(whole, "nvcc") || contains(whole, "-xcompiler") ||
-                             contains(lower_case(variable), "cuda");
-    const bool is_options =
-        contains(variable, "FLAGS") || contains(variable, "OPT") || contains(variable, "LIB");
-    if (!is_for_nvcc && !runs_a_compiler && !is_options) continue;
+    const MakeReaders readers = variables.readers_of(line);
+    // Where no compiler is known to read a variable, its name must tell.
+    const bool is_named_for_nvcc = contains(whole, "nvcc") || contains(whole, "-xcompiler") ||
+                                   contains(lower_case(variable), "cuda");
+    const bool is_named_as_options = is_named_for_nvcc || contains_any(variable, "FLAGS OPT LIB");
+    if (!readers.compiler && !readers.nvcc && !(readers.other && is_named_as_options)) continue;
+    const bool is_for_nvcc = is_named_for_nvcc || (readers.nvcc && !readers.compiler);
+    if (variable.empty() && code[line.begin].in("gcc g++ @gcc @g++")) {
+      context
+          .report(file, code[line.begin], "this recipe runs GCC by name, so it cannot be given cl")
+          .advice =
+          "Run $(CC) or $(CXX), and set them and their options under `ifeq ($(OS),Windows_NT)`.";
+    }
     report_faults(context, file, is_for_nvcc ? Reader::nvcc : Reader::compiler, options, tokens,
                   kAdvice);
     report_faults(context, file, Reader::library, libraries, tokens, kAdvice);

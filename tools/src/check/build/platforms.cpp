@@ -14,6 +14,12 @@ constexpr std::string_view kOtherCompilers = "gnu gcc gnucxx gnucc clang hip roc
 constexpr std::string_view kOtherProcessors =
     "aarch64 arm arm64 loongarch64 powerpc ppc ppc64 ppc64le riscv riscv64 s390x";
 
+// These are plain words too, as in WITH_MAC_UNITS, so in a name they count only beside the rest.
+constexpr std::string_view kAmbiguousWords = "mac win windows nt arm ios apple";
+constexpr std::string_view kWordsAboutPlatforms =
+    "is on for not non no with without use enable disable build cmake host target os platform sys "
+    "system arch cpu x64 32 64 silicon flags options args libs";
+
 Truth negated(Truth truth) {
   if (truth == Truth::maybe) return truth;
   return truth == Truth::yes ? Truth::no : Truth::yes;
@@ -32,6 +38,11 @@ std::optional<Test> test_named_by_one(std::string_view word) {
     return Test{Truth::no, Truth::no};
   }
   return std::nullopt;
+}
+
+/// Whether a word of a name such as `is_mac` leaves no doubt that the name is about a platform.
+bool is_about_platforms(const std::string& word) {
+  return is_one_of(word, kWordsAboutPlatforms) || test_named_by_one(word).has_value();
 }
 
 Test evaluate_at(const Tokens& code, TokenRange condition,
@@ -71,13 +82,21 @@ Test operator||(Test a, Test b) { return !(!a && !b); }
 std::optional<Test> test_named_by(std::string_view words) {
   std::string plain = lower_case(words);
   std::replace_if(
-      plain.begin(), plain.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
+      plain.begin(), plain.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; },
+      ' ');
   std::optional<Test> test;
   bool is_negated = false;
-  for (const std::string& word : split(plain, " ")) {
-    is_negated = is_negated || (!test && is_one_of(word, "not non no without disable"));
-    if (const std::optional<Test> named = test_named_by_one(word))
-      test = test ? *test || *named : *named;
+  for (const std::string& name : split(plain, " ")) {
+    const std::vector<std::string> parts = split(name, "_");
+    // A project may put its own name first, as in MYLIB_OS_WINDOWS.
+    const bool is_clear =
+        parts.empty() || std::all_of(parts.begin() + 1, parts.end(), is_about_platforms);
+    for (const std::string& word : parts) {
+      is_negated = is_negated || (!test && is_one_of(word, "not non no without disable"));
+      const std::optional<Test> named = test_named_by_one(word);
+      if (named && (is_clear || !is_one_of(word, kAmbiguousWords)))
+        test = test ? *test || *named : *named;
+    }
   }
   return test && is_negated ? !*test : test;
 }

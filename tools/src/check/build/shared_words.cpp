@@ -38,9 +38,13 @@ bool is_given_to_both(const PythonScript& script, int string) {
 }  // namespace
 
 std::vector<SharedWord> shared_words(const SourceFile& file) {
+  return file.describes_a_build ? shared_words_of_any(file) : std::vector<SharedWord>();
+}
+
+std::vector<SharedWord> shared_words_of_any(const SourceFile& file) {
   std::vector<SharedWord> words;
   const Tokens& code = file.code;
-  if (!file.describes_a_build || !is_well_formed(file) || code.size() == 0) return words;
+  if (!is_well_formed(file) || code.size() == 0) return words;
   if (file.kind == FileKind::cmake) {
     for (const CMakeCommand& command : read_commands(file)) {
       if (!command.reach.is_shared() || is_one_of(command.name, "if elseif message option"))

@@ -19,6 +19,8 @@ struct SharedWord {
 
 /// Of a script, those in its strings. What is only printed or compared is left out.
 std::vector<SharedWord> shared_words(const SourceFile& file);
+/// The same, also for a Python file that is no build script.
+std::vector<SharedWord> shared_words_of_any(const SourceFile& file);
 
 }  // namespace cuport::detail::build
 

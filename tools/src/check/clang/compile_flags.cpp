@@ -41,6 +41,7 @@ constexpr std::string_view kWordSizeOfWindows =
 constexpr std::string_view kPlatformOfWindows =
     "#define _WIN32 1\n#define _WIN64 1\n"
     "int _fseeki64(void*, long long, int);\nlong long _ftelli64(void*);\n";
+constexpr std::string_view kOnlyPrinting = "message print warn option";
 constexpr std::string_view kPathFlags = "-I -isystem -iquote -include";
 
 /// Parts `-isystem=PATH` and `-IPATH` into two words.
@@ -76,15 +77,15 @@ std::vector<std::string> flags_for_clang(const std::vector<std::string>& words,
   return flags;
 }
 
-/// A build file without its comments, its docstrings and what it only prints.
-std::string text_in_effect(const SourceFile& file) {
+/// A build file without its comments, its docstrings and the calls of `skipped`, in lower case.
+std::string text_in_effect(const SourceFile& file, std::string_view skipped) {
   const Tokens& code = file.code;
   std::string words;
   for (int i = 0; i < code.size(); ++i) {
     const Token& token = code[i];
     const bool is_docstring = token.kind == Token::Kind::string && token.parent == Token::kNone &&
                               !code[i - 1].in("= +") && file.kind == FileKind::python;
-    if (code[i + 1] == "(" && is_one_of(lower_case(token.text), "message print warn option")) {
+    if (code[i + 1] == "(" && is_one_of(lower_case(token.text), skipped)) {
       i = code.close_of(i + 1);
     } else if (!is_docstring) {
       words.append(token.text) += ' ';
@@ -105,7 +106,7 @@ void add_windows_target(std::vector<std::string>& words, bool is_for_device, boo
 
 bool includes_pytorch(const Project& project) {
   for (const SourceFile* file : project.sources()) {
-    if (file->host != nullptr) return true;
+    if (file->host != nullptr && !file->is_kernel_text) return true;
     for (const Directive& directive : file->directives) {
       for (const HeaderName& header : project.headers_named(*file, directive)) {
         if (is_one_of(header.name.substr(0, header.name.find('/')), "torch ATen c10")) return true;
@@ -131,16 +132,20 @@ std::string find_database(const Project& project, const CheckOptions& options) {
 CompileFlags::CompileFlags(const Project& project, const CheckOptions& options)
     : project_(project),
       options_(options),
-      toolkit_(options.no_toolkit ? "" : toolkit::find_root()) {
+      toolkit_(options.no_toolkit ? "" : toolkit::find_root()),
+      targets_(project) {
   const std::string database = find_database(project, options);
   if (!database.empty()) read_database(database);
   for (const SourceFile* file : project.build_files()) {
     // A Makefile is not how Windows builds, so what it passes cures nothing there.
-    if (file->describes_a_build && file->kind != FileKind::make)
-      build_text_ += text_in_effect(*file);
+    if (!file->describes_a_build || file->kind == FileKind::make) continue;
+    build_text_ += text_in_effect(*file, kOnlyPrinting);
+    common_text_ += text_in_effect(*file, text("{} {}", kOnlyPrinting, build::kFlagsOfATarget));
   }
-  for (const std::string& macro : options.definitions) build_text_ += text("-D{} ", macro);
-  for (const std::string& macro : options.undefinitions) build_text_ += text("-U{} ", macro);
+  for (std::string* words : {&build_text_, &common_text_}) {
+    for (const std::string& macro : options.definitions) *words += text("-D{} ", macro);
+    for (const std::string& macro : options.undefinitions) *words += text("-U{} ", macro);
+  }
   for (const auto& [path, command] : commands_) {
     for (const std::string& flag : command.flags) {
       if (words_in_commands_.insert(flag).second) build_text_ += flag + " ";
@@ -173,9 +178,10 @@ void CompileFlags::read_database(const std::string& path) {
     const auto asks_for_cuda = [](const std::string& word) {
       return is_one_of(word, "cu cuda -xcuda -x=cu");
     };
-    commands_.emplace(real_path(entry.file, folder),
-                      Command{flags_for_clang(words, folder),
-                              std::any_of(words.begin(), words.end(), asks_for_cuda), refusal});
+    commands_.emplace(
+        real_path(entry.file, folder),
+        Command{flags_for_clang(words, folder),
+                std::any_of(words.begin(), words.end(), asks_for_cuda), refusal, join(words, " ")});
   }
 }
 
@@ -291,5 +297,18 @@ int CompileFlags::cpu_seconds(const SourceFile& file) const {
 }
 
 bool CompileFlags::mentions(std::string_view flag) const { return contains(build_text_, flag); }
+
+bool CompileFlags::is_kept_from(const SourceFile& file, std::string_view flag) const {
+  if (contains(common_text_, flag)) return false;
+  const std::set<const SourceFile*> units = project_.including(file);
+  return std::any_of(units.begin(), units.end(), [&](const SourceFile* unit) {
+    const auto command = commands_.find(unit->path);
+    if (command == commands_.end()) return targets_.compile_without(unit->path, flag);
+    // The database is Linux's, so it lacks what a target is given on Windows alone.
+    return !contains(command->second.text, flag) &&
+           !contains(join(command->second.flags, " "), flag) &&
+           (!targets_.mention(flag) || targets_.compile_without(unit->path, flag));
+  });
+}
 
 }  // namespace cuport::detail

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "check/build/cmake_targets.hpp"
 #include "check/clang/pytorch.hpp"
 #include "check/clang/unit.hpp"
 #include "check/project.hpp"
@@ -43,6 +44,9 @@ class CompileFlags {
   bool is_in_database(const SourceFile& file) const { return commands_.count(file.path) != 0; }
   /// Whether the command line, the database or a build file has this flag or macro.
   bool mentions(std::string_view flag) const;
+  /// Whether only some targets or commands have this flag, and `file` is compiled by another.
+  bool is_kept_from(const SourceFile& file, std::string_view flag) const;
+  const build::CMakeTargets& targets() const { return targets_; }
   bool is_cpp20() const { return is_cpp20_; }
   /// A sentence about why the file's command cannot be used; else empty.
   std::string refusal(const SourceFile& file) const;
@@ -54,6 +58,8 @@ class CompileFlags {
     std::vector<std::string> flags;
     bool is_cuda = false;
     std::string refusal;
+    /// All its words, parted by spaces.
+    std::string text;
   };
 
   void read_database(const std::string& path);
@@ -64,6 +70,9 @@ class CompileFlags {
   const InstalledPytorch* torch_ = nullptr;
   /// The flags from every source, for `mentions`.
   std::string build_text_;
+  /// The same, without what the database and CMake give to one file or one target.
+  std::string common_text_;
+  const build::CMakeTargets targets_;
   std::set<std::string> words_in_commands_;
   bool is_cpp20_ = false;
   std::map<std::string, Command> commands_;

@@ -1,5 +1,6 @@
 #include "check/facts/removals.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "check/facts.hpp"
@@ -27,6 +28,30 @@ bool is_chosen(const SourceFile& file, const Directive& include) {
 }
 
 }  // namespace
+
+bool LibraryNames::holds(const Tokens& tokens, int index) {
+  if (facts_.is_system_name(file_, tokens, index)) return true;
+  if (tokens[index - 1].in(". -> ::")) return false;
+  const auto [entry, is_new] = is_old_.try_emplace(tokens[index].text);
+  if (is_new) entry->second = is_defined_for_old_toolkits_alone(entry->first);
+  return entry->second;
+}
+
+bool LibraryNames::is_defined_for_old_toolkits_alone(std::string_view name) const {
+  std::vector<Reach> definitions;
+  for (const Project::Macro& macro : facts_.project().macros(file_, name))
+    definitions.push_back(macro.define->reach);
+  for (const SourceFile* other : facts_.project().neighbours(file_)) {
+    for (const Declaration& declaration : other->declarations) {
+      const Token& declared = other->code[declaration.name];
+      if (declaration.has_body && declared == name) definitions.push_back(declared.reach);
+    }
+  }
+  return !definitions.empty() &&
+         std::all_of(definitions.begin(), definitions.end(), [](const Reach& reach) {
+           return reach.is_for_old_toolkit || !reach.on_windows;
+         });
+}
 
 void report_removals(Context& context, const SourceFile& file, const std::vector<Removal>& table) {
   const Facts& facts = context.facts;
@@ -58,6 +83,7 @@ void report_removals(Context& context, const SourceFile& file, const std::vector
       }
     }
   }
+  LibraryNames library_names(facts, file);
   file.for_each(words, [&](const Tokens& tokens, int i) {
     const bool is_qualified = tokens[i - 1] == "::" && tokens[i - 2].is_word();
     const TokenRange range = {is_qualified ? i - 2 : i, i + 1};
@@ -67,7 +93,7 @@ void report_removals(Context& context, const SourceFile& file, const std::vector
     if (row == by_name.end() || tokens[i].reach.tests_toolkit) return;
     // A project may hold its own copy of the library, or supply the name itself.
     if (is_qualified ? facts.sight().has({&file, tokens[i].begin}, Sight::kOwn)
-                     : !facts.is_system_name(file, tokens, i))
+                     : !library_names.holds(tokens, i))
       return;
     Finding& finding =
         report_fault(context, {&file, tokens[range.begin].begin}, name, *row->second);

@@ -2,6 +2,7 @@
 #ifndef CUPORT_TOOLS_CHECK_FACTS_REMOVALS_HPP
 #define CUPORT_TOOLS_CHECK_FACTS_REMOVALS_HPP
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,22 @@ struct Removal {
   bool has_moved = false;
 };
 
-/// Reports each use and each #include, but none under a test of a version.
+/// Tells whether a name in one file is left to a library to declare. It is so even if the project
+/// defines the name, when it does that for old toolkits alone.
+class LibraryNames {
+ public:
+  LibraryNames(const Facts& facts, const SourceFile& file) : facts_(facts), file_(file) {}
+  bool holds(const Tokens& tokens, int index);
+
+ private:
+  bool is_defined_for_old_toolkits_alone(std::string_view name) const;
+
+  const Facts& facts_;
+  const SourceFile& file_;
+  std::map<std::string_view, bool> is_old_;
+};
+
+/// Reports each use and each #include, unless a test of a version may keep the release out.
 void report_removals(Context& context, const SourceFile& file, const std::vector<Removal>& table);
 /// The messages that the names and headers draw from a compiler.
 std::vector<Symptom> symptoms_of(const std::vector<Removal>& table);

@@ -51,10 +51,17 @@ CUPORT_MODEL_VECTORS(short, short)
 CUPORT_MODEL_VECTORS(ushort, unsigned short)
 CUPORT_MODEL_VECTORS(int, int)
 CUPORT_MODEL_VECTORS(uint, unsigned)
+CUPORT_MODEL_VECTORS(long, long)
+CUPORT_MODEL_VECTORS(ulong, unsigned long)
 CUPORT_MODEL_VECTORS(longlong, long long)
 CUPORT_MODEL_VECTORS(ulonglong, unsigned long long)
 CUPORT_MODEL_VECTORS(float, float)
 CUPORT_MODEL_VECTORS(double, double)
+
+struct alignas(128) CUtensorMap_st {
+  unsigned long long opaque[16];
+};
+using CUtensorMap = CUtensorMap_st;
 
 struct dim3 {
   dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1);

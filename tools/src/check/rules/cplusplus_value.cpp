@@ -37,7 +37,7 @@ void check_test(Context& context, const SourceFile& file, const Directive& test)
 }
 
 void check(Context& context, const SourceFile& file) {
-  if (context.facts.has_flag("Zc:__cplusplus") || contains(file.text, "_MSVC_LANG")) return;
+  if (context.facts.has_flag(file, "Zc:__cplusplus") || contains(file.text, "_MSVC_LANG")) return;
   for (const Directive& directive : file.directives) {
     if (is_one_of(directive.name, "if elif")) check_test(context, file, directive);
   }

@@ -19,7 +19,7 @@ void check(Context& context, const SourceFile& file) {
   if (!contains(file.text, "lib64") || contains(file.text, "x64") ||
       (file.kind == FileKind::make && build::has_rival_build(context.facts, file)))
     return;
-  for (const build::SharedWord& word : build::shared_words(file)) {
+  for (const build::SharedWord& word : build::shared_words_of_any(file)) {
     const std::size_t at = word.text.find("lib64");
     const std::string line =
         lower_case(file.slice(file.line_start(word.begin), file.line_end(word.begin)));
@@ -34,7 +34,7 @@ void check(Context& context, const SourceFile& file) {
         context.report({&file, word.begin + at},
                        "on Windows the toolkit's libraries are in lib/x64, not in lib64");
     const Token& string = file.code[word.token];
-    if (file.kind != FileKind::python ||
+    if (file.kind != FileKind::python || !file.describes_a_build ||
         !is_one_of(string.text.substr(1, string.text.size() - 2), "lib64 /lib64") ||
         !is_joined(code, word.token))
       continue;

@@ -1,4 +1,5 @@
 #include "check/facts.hpp"
+#include "check/facts/managed_access.hpp"
 #include "check/facts/syntax.hpp"
 #include "check/rule.hpp"
 #include "text.hpp"
@@ -23,6 +24,31 @@ constexpr std::string_view kOwnTests =
     "concurrentManagedAccess cudaDevAttrConcurrentManagedAccess "
     "CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS";
 
+// Memory that is attached to one stream, or to the host, may be touched beside other kernels.
+constexpr std::string_view kAttachments = "cudaStreamAttachMemAsync cudaMemAttachHost";
+
+/// The test that --fix adds guards only its own calls.
+bool has_own_test(const Facts& facts, const SourceFile& file) {
+  return facts.mentions(file, kOwnTests) && !facts.mentions(file, "can_place_managed_memory");
+}
+
+void check_accesses(Context& context, const Visit& visit) {
+  if (visit.on_device || !visit.node.is_function() || !visit.node.place()) return;
+  const Facts& facts = context.facts;
+  const SourceFile& file = *visit.node.place().file;
+  if (!facts.mentions(file, "cudaMallocManaged __managed__") ||
+      facts.mentions(file, kAttachments) || has_own_test(facts, file))
+    return;
+  for (const Node& name : accesses_beside_a_kernel(visit.node)) {
+    if (!name.shown_place()) continue;
+    context
+        .report(name.shown_place(), text("the host touches the managed memory of `{}` while a "
+                                         "kernel may be running, which faults on Windows",
+                                         name.name()))
+        .advice = "Call cudaDeviceSynchronize first, or move this before the launch.";
+  }
+}
+
 void check(Context& context, const SourceFile& file) {
   const Facts& facts = context.facts;
   file.for_each(
@@ -34,8 +60,7 @@ void check(Context& context, const SourceFile& file) {
             contains(tokens.spell(call), "ReadMostly") ||
             contains(tokens.spell(call), "READ_MOSTLY"))
           return;
-        if (tokens[call.begin - 4] == "can_place_managed_memory" ||
-            (facts.mentions(file, kOwnTests) && !facts.mentions(file, "can_place_managed_memory")))
+        if (tokens[call.begin - 4] == "can_place_managed_memory" || has_own_test(facts, file))
           return;
         Finding& finding = context.report(
             file, tokens[i],
@@ -52,7 +77,7 @@ Rule describe() {
   Rule rule;
   rule.name = "managed-memory";
   rule.severity = Severity::warning;
-  rule.summary = "A call on managed memory that fails on Windows";
+  rule.summary = "A use of managed memory that fails on Windows";
   rule.why =
       "Prefetching, and advice on where memory should be, need `concurrentManagedAccess`, which no "
       "GPU "
@@ -60,7 +85,8 @@ Rule describe() {
       "so "
       "`--fix` skips it on such a GPU. The host must also wait for every kernel before it touches "
       "any "
-      "managed memory there, which this rule cannot check.";
+      "managed memory there. The rule sees that within one function, for `__managed__` variables "
+      "and the pointers that the function allocates.";
   rule.advice = "Call it only if cudaDevAttrConcurrentManagedAccess is set.";
   rule.symptoms = {{"", "(?=.*invalid device ordinal)(?=.*(?:Prefetch|Advise))",
                     "CUDA error: invalid device ordinal in cudaMemPrefetchAsync(x, n, 0)"}};
@@ -76,6 +102,8 @@ void move(CUdeviceptr x, CUmemLocation gpu) {
 }
 )";
   rule.edits_change_linux = true;
+  rule.on_node = check_accesses;
+  rule.on_instance = check_accesses;
   rule.on_source = check;
   return rule;
 }

@@ -40,7 +40,7 @@ struct Order {
 };
 
 bool has_constants(const Facts& facts, const SourceFile& file) {
-  if (facts.has_flag("_USE_MATH_DEFINES")) return true;
+  if (facts.has_flag(file, "_USE_MATH_DEFINES")) return true;
   if (!facts.defines(file, "_USE_MATH_DEFINES")) return false;
   const std::set<const SourceFile*> units = facts.project().including(file);
   return std::any_of(units.begin(), units.end(), [&](const SourceFile* root) {

@@ -43,6 +43,13 @@ void check(Context& context, const SourceFile& file) {
         place, text("MSVC refuses to narrow this to `{}` in braces (C2397, C2398)", type));
     int end = first;
     while (end < code.size() && !code[end].in(", } ...")) end = code.next(end);
+    // A lone value may also be a constructor's argument, and projects build such calls with MSVC.
+    if (end == code[open].partner && first == open + 1 && code[open - 1].in("( ,") &&
+        code[code[open].parent] == "(") {
+      finding.severity = Severity::warning;
+      finding.message =
+          text("MSVC may refuse to narrow this to `{}` in braces (C2397, C2398)", type);
+    }
     finding.edits = {inserting(code[first].begin, text("static_cast<{}>(", type)),
                      inserting(code[end - 1].end(), ")")};
     if (type == "int64_t" || type == "size_t")
@@ -63,7 +70,8 @@ Rule describe() {
       "MSVC "
       "refuses it for a constructor or an `initializer_list` (C2398). For an array or a plain "
       "struct "
-      "it only warns, and those are not reported. `--fix` adds the cast that GCC makes.";
+      "it only warns, and those are not reported. An argument with one value in its braces draws a "
+      "warning, since only cl can tell. `--fix` adds the cast that GCC makes.";
   rule.advice = "Add a static_cast.";
   rule.symptoms = {{"C2397 C2398", "",
                     "a.cpp(9): error C2398: Element '1': conversion from 'size_t' to '_Ty' "

@@ -31,7 +31,7 @@ void check_forwarding(Context& context, const SourceFile& file, const Directive&
 }
 
 void check(Context& context, const SourceFile& file) {
-  if (context.facts.has_flag("Zc:preprocessor")) return;
+  if (context.facts.has_flag(file, "Zc:preprocessor")) return;
   for (const Directive& directive : file.directives) {
     if (directive.is_variadic) check_forwarding(context, file, directive);
   }

@@ -23,6 +23,71 @@ const Node* user_of(const Visit& visit) {
   return found == visit.ancestors.rend() ? nullptr : &*found;
 }
 
+/// Whether the type is written as path's own string_type or value_type, or is made of them.
+bool is_native_text(const Node& node, CXType type) {
+  const std::vector<CXCursor> typedefs = typedefs_of(type);
+  return contains_any(spelling_of(type), "path::string_type path::value_type") ||
+         std::any_of(typedefs.begin(), typedefs.end(), [&node](CXCursor alias) {
+           return node.with(alias).parent().name() == "path";
+         });
+}
+
+/// Whether the call takes `argument` as native text, or as a type that a template of the project's
+/// deduces.
+bool takes_native_text(const Node& node, const Node& argument) {
+  const std::optional<Call> call = as_call(node);
+  if (!call || call->candidates.empty()) return false;
+  const Node& function = call->candidates.front();
+  const auto is_argument = [&argument](const Node& each) {
+    return each.as_written() == argument.as_written();
+  };
+  const auto is_native = [&](const Node& each) {
+    return !is_argument(each) && is_native_text(each, each.as_written().type());
+  };
+  if (starts_with(call->name, "operator"))
+    return std::any_of(call->arguments.begin(), call->arguments.end(), is_native);
+  if (!function.is_in_project()) {
+    const std::vector<Node> object = call->callee.operands();
+    return function.kind() == CXCursor_CXXMethod &&
+           std::any_of(object.begin(), object.end(), is_native);
+  }
+  const Node pattern =
+      function.is_instantiated()
+          ? function.with(libclang().getSpecializedCursorTemplate(function.cursor()))
+          : function;
+  const std::vector<Node> parameters = pattern.parameters();
+  const std::size_t position =
+      std::find_if(call->arguments.begin(), call->arguments.end(), is_argument) -
+      call->arguments.begin();
+  return position < parameters.size() &&
+         (is_native_text(pattern, parameters[position].type()) ||
+          (pattern.kind() == CXCursor_FunctionTemplate &&
+           contains(spelling_of(innermost(parameters[position].type())), "type-parameter")));
+}
+
+/// Whether the text goes where its type follows the platform's.
+bool stays_native(const Visit& visit) {
+  const Node* value = &visit.node;
+  for (auto user = visit.ancestors.rbegin(); user != visit.ancestors.rend(); value = &*user++) {
+    if (user->kind() == CXCursor_UnexposedExpr || user->kind() == CXCursor_ParenExpr) continue;
+    if (user->is_variable() || user->is_cast()) return is_native_text(*user, user->type());
+    if (user->binary_operator() == CXBinaryOperator_Assign)
+      return is_native_text(*user, user->operands().front().type());
+    if (user->kind() == CXCursor_ReturnStmt) {
+      const auto function = std::find_if(user, visit.ancestors.rend(),
+                                         [](const Node& node) { return node.is_function(); });
+      return function != visit.ancestors.rend() &&
+             is_native_text(*function, libclang().getCursorResultType(function->cursor()));
+    }
+    if (user->kind() != CXCursor_CallExpr) return false;
+    const Node function = user->referenced();
+    if (function.kind() != CXCursor_Constructor || function.parent().name() != "basic_string")
+      return takes_native_text(*user, *value);
+    if (is_native_text(*user, user->type())) return true;
+  }
+  return false;
+}
+
 void check_conversion(Context& context, const Node& call) {
   const Place begin = call.begin();
   const Place end = call.end();
@@ -42,7 +107,7 @@ void check(Context& context, const Visit& visit) {
   const Node function = visit.node.referenced();
   const bool is_conversion = function.kind() == CXCursor_ConversionFunction;
   if ((!is_conversion && !(visit.call && is_one_of(visit.call->name, "c_str native"))) ||
-      !is_member_of_path(function))
+      !is_member_of_path(function) || stays_native(visit))
     return;
   if (is_conversion) return check_conversion(context, visit.node);
   const Node* user = user_of(visit);
@@ -72,7 +137,9 @@ Rule describe() {
   rule.why =
       "On Windows a path holds `wchar_t`. It does not convert to `std::string`, and its `c_str()` "
       "does "
-      "not suit `fopen`, and prints as one letter with `%s`. `--fix` calls `string()`.";
+      "not suit `fopen`, and prints as one letter with `%s`. Text that goes to a "
+      "`path::string_type`, a `path::value_type` or a parameter of the project's template is not "
+      "reported. `--fix` calls `string()`.";
   rule.advice = "Call string(), and keep the result for as long as its c_str() is used.";
   rule.symptoms = {
       {"C2440 C2664 C2665 C2679", "filesystem::path",

@@ -46,7 +46,7 @@ void check_comment(Context& context, const SourceFile& file, const Token& commen
 }
 
 void check(Context& context, const SourceFile& file) {
-  if (file.mark_size() > 0 || context.facts.has_flag("/utf-8")) return;
+  if (file.mark_size() > 0 || context.facts.has_flag(file, "/utf-8")) return;
   for (const Token& comment : file.comments) check_comment(context, file, comment);
   for (const Tokens* run : file.token_runs()) {
     for (const Token& token : run->items) {

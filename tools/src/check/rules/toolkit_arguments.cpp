@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "check/clang/node.hpp"
 #include "check/facts.hpp"
 #include "check/facts/syntax.hpp"
 #include "check/rule.hpp"
@@ -73,23 +74,31 @@ void wrap(Finding& finding, const Tokens& tokens, TokenRange argument, std::stri
   finding.mends_broken_code = true;
 }
 
-bool is_a_device(const Facts& facts, const SourceFile& file, const Tokens& tokens, int call,
-                 TokenRange argument) {
-  const std::string spelling = lower_case(tokens.spell(argument));
-  const std::string type = declared_type(tokens, argument.end - 1);
-  if (contains(spelling, "{") || contains(spelling, "location") || contains(type, "Location"))
-    return false;
-  return tokens[argument.begin].kind == Token::Kind::number ||
-         is_one_of(type, "int unsigned int32_t CUdevice") || contains(spelling, "device") ||
-         facts.errors().count({&file, tokens[call].begin}) != 0;
+std::size_t position_of_location(std::string_view function) {
+  return ends_with(function, "Advise") ? 3 : 2;
 }
 
-void check_location(Context& context, const SourceFile& file, const Tokens& tokens, int i) {
+/// Whether the argument is written as an integer, or clang could not make a location of it.
+bool is_a_device(const Facts& facts, const SourceFile& file, const Tokens& tokens,
+                 TokenRange argument) {
+  const Token& first = tokens[argument.begin];
+  const auto error = facts.errors().find({&file, first.begin});
+  return tokens[argument.begin + (first == "-" ? 1 : 0)].kind == Token::Kind::number ||
+         first.in("cudaCpuDeviceId CU_DEVICE_CPU") ||
+         (argument.size() == 1 &&
+          is_one_of(declared_type(tokens, argument.begin), "int unsigned int32_t CUdevice")) ||
+         (error != facts.errors().end() && contains(error->second, "Location"));
+}
+
+/// `is_integer`: clang's tree says that the argument is one.
+void check_location(Context& context, const SourceFile& file, const Tokens& tokens, int i,
+                    bool is_integer) {
   const std::vector<TokenRange> arguments = tokens.arguments(i + 1);
   const bool is_advice = ends_with(tokens[i].text, "Advise");
-  const std::size_t position = is_advice ? 3 : 2;
+  const std::size_t position = position_of_location(tokens[i].text);
   if (arguments.size() <= position || arguments.size() > 4 ||
-      (arguments.size() == 4 && !is_a_device(context.facts, file, tokens, i, arguments[position])))
+      (arguments.size() == 4 && !is_integer &&
+       !is_a_device(context.facts, file, tokens, arguments[position])))
     return;
   Finding& finding = context.report(
       file, tokens[i],
@@ -102,14 +111,31 @@ void check_location(Context& context, const SourceFile& file, const Tokens& toke
          kLocationMacros);
 }
 
+bool is_unported_call(const Facts& facts, const SourceFile& file, const Tokens& tokens, int i) {
+  return tokens[i + 1] == "(" && !tokens[i].reach.tests_toolkit &&
+         facts.is_system_name(file, tokens, i) &&
+         !tokens.has(kOurMacros, {i, tokens.close_of(i + 1)}) &&
+         !tokens[i - 1].in("cudaError_t CUresult");
+}
+
+void check_call(Context& context, const Visit& visit) {
+  if (!visit.call || !is_one_of(visit.call->name, kWithLocation)) return;
+  const Call& call = *visit.call;
+  const Place place = call.callee.place();
+  const std::size_t position = position_of_location(call.name);
+  if (!place || call.arguments.size() <= position ||
+      !is_integer(call.arguments[position].as_written().type()))
+    return;
+  const Tokens& tokens = place.file->tokens_at(place.offset);
+  const int i = tokens.index_at(place.offset);
+  if (is_unported_call(context.facts, *place.file, tokens, i))
+    check_location(context, *place.file, tokens, i, true);
+}
+
 void check(Context& context, const SourceFile& file) {
   file.for_each(every_function(), [&](const Tokens& tokens, int i) {
-    if (tokens[i + 1] != "(" || tokens[i].reach.tests_toolkit ||
-        !context.facts.is_system_name(file, tokens, i) ||
-        tokens.has(kOurMacros, {i, tokens.close_of(i + 1)}) ||
-        tokens[i - 1].in("cudaError_t CUresult"))
-      return;
-    if (tokens[i].in(kWithLocation)) return check_location(context, file, tokens, i);
+    if (!is_unported_call(context.facts, file, tokens, i)) return;
+    if (tokens[i].in(kWithLocation)) return check_location(context, file, tokens, i, false);
     const std::vector<TokenRange> arguments = tokens.arguments(i + 1);
     for (const NewPointer& row : kNewPointers) {
       if (!tokens[i].in(row.functions) || arguments.size() != row.count) continue;
@@ -157,6 +183,8 @@ void start(CUcontext* context) { cuCtxCreate(context, 0, 0); }
 void start(CUcontext* context) { cuCtxCreate(context, AFTER_NULL_IN_CUDA_13(0), 0); }
 )";
   rule.edits_change_linux = true;
+  rule.on_node = check_call;
+  rule.on_instance = check_call;
   rule.on_source = check;
   return rule;
 }

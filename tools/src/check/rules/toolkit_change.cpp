@@ -94,7 +94,8 @@ void check_atomic_add(Context& context, const SourceFile& file, const Declaratio
                    {end, end, newline + "#endif"}};
 }
 
-void check_token(Context& context, const SourceFile& file, const Tokens& tokens, int i) {
+void check_token(Context& context, const SourceFile& file, const Tokens& tokens, int i,
+                 LibraryNames& library_names) {
   const Token& token = tokens[i];
   const auto report = [&](const std::string& message, const std::string& advice) -> Finding& {
     Finding& finding = context.report({&file, token.begin}, message);
@@ -109,8 +110,7 @@ void check_token(Context& context, const SourceFile& file, const Tokens& tokens,
   } else if (token == "cudaDeviceSynchronize" && is_for_device_alone({&file, token.begin})) {
     report("CUDA 12 removed `cudaDeviceSynchronize` from device code",
            "Move what follows into a kernel, and launch that into cudaStreamTailLaunch.");
-  } else if (token.in(kUnsynchronized) && tokens[i + 1] == "(" &&
-             context.facts.is_system_name(file, tokens, i)) {
+  } else if (token.in(kUnsynchronized) && tokens[i + 1] == "(" && library_names.holds(tokens, i)) {
     report(text("`{}` does not exist from sm_70 on", token.text),
            text("Call `{}_sync` with the mask of the threads that take part.", token.text));
   }
@@ -122,8 +122,9 @@ void check(Context& context, const SourceFile& file) {
   report_removals(context, file, removals());
   const std::string words =
       text("{} {} texture cudaDeviceSynchronize", kPropertiesRemovedIn13, kUnsynchronized);
+  LibraryNames library_names(context.facts, file);
   file.for_each(words, [&](const Tokens& tokens, int i) {
-    if (!tokens[i].reach.tests_toolkit) check_token(context, file, tokens, i);
+    if (!tokens[i].reach.tests_toolkit) check_token(context, file, tokens, i, library_names);
   });
 }
 
@@ -136,7 +137,8 @@ Rule describe() {
       "`cudaThreadSynchronize` and a project's own `atomicAdd(double*, double)` fail on Linux "
       "too, but a port is often when the toolkit changes. `--fix` makes the edits that the old "
       "release takes as well. It gives a shuffle no mask, since only you know which threads take "
-      "part.";
+      "part. Code is passed over only where a test of the version or of `__CUDA_ARCH__` may keep "
+      "CUDA 13 out.";
   rule.advice = "Use the replacement, or test CUDART_VERSION.";
   rule.symptoms = {
       undefined_name(kPropertiesRemovedIn13),

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "check/facts.hpp"
 #include "check/facts/syntax.hpp"
@@ -15,6 +17,18 @@ constexpr std::string_view kWindowsMacros =
     "RELATIVE TRANSPARENT OPAQUE DIFFERENCE NO_ERROR";
 // <cuport/undef_windows.hpp> takes back all but these.
 constexpr std::string_view kLastingMacros = "pascal IGNORE NO_ERROR";
+// windows.h declares these, so an earlier macro of the same name breaks it. They are those of its
+// names that programs commonly choose.
+constexpr std::string_view kDeclaredNames =
+    "BOOL BOOLEAN BYTE CHAR UCHAR WCHAR SHORT USHORT INT UINT LONG ULONG LONGLONG ULONGLONG WORD "
+    "DWORD FLOAT INT8 INT16 INT32 INT64 UINT8 UINT16 UINT32 UINT64 SIZE SIZE_T POINT POINTS RECT "
+    "MSG INPUT HANDLE FIXED PATTERN BITMAP ATOM CONTEXT COORD GUID X Y";
+// WIN32_LEAN_AND_MEAN keeps out the headers that declare these.
+constexpr std::string_view kDeclaredByOle =
+    "DOUBLE BLOB DATE DECIMAL VARIANT CY UUID SOCKET CURRENCY CC_CDECL CC_FASTCALL CC_MAX "
+    "CC_PASCAL "
+    "CC_STDCALL CC_SYSCALL FUNC_STATIC FUNC_VIRTUAL LOCK_EXCLUSIVE LOCK_WRITE VAR_CONST VAR_STATIC "
+    "VT_ARRAY VT_BOOL VT_EMPTY VT_ERROR VT_INT VT_NULL VT_PTR VT_UINT VT_UNKNOWN VT_VECTOR VT_VOID";
 constexpr std::string_view kHeadersWithWindowsH =
     "windows.h winsock2.h winsock.h ws2tcpip.h d3d9.h d3d11.h d3d12.h gl/gl.h gl/glut.h "
     "cuda_gl_interop.h cuda_d3d11_interop.h nvtx3/nvtoolsext.h";
@@ -58,13 +72,67 @@ void rename_if_local(Finding& finding, const Tokens& tokens, int i) {
   finding.group = {&file, tokens[declaration].begin};
 }
 
+bool is_set(const Facts& facts, const SourceFile& file, std::string_view macro) {
+  return facts.defines(file, macro) || facts.has_flag(file, macro);
+}
+
+/// Whether the project defines the macro where windows.h does not, and so means Windows's own.
+bool is_wanted(const Project& project, const SourceFile& file, std::string_view name) {
+  const std::vector<Project::Macro> macros = project.macros(file, name);
+  return std::any_of(macros.begin(), macros.end(), [name](const Project::Macro& macro) {
+    const Directive* before =
+        macro.define == macro.file->directives.data() ? macro.define : macro.define - 1;
+    return !macro.file->reach_at(macro.define->begin).on_windows ||
+           (before->opens_conditional() && before->tokens.has(name));
+  });
+}
+
+/// Follows the directives of a translation unit as far as its first windows.h.
+struct Prelude {
+  /// The macros, defined at that point, whose names windows.h declares.
+  std::map<std::string_view, Place> macros;
+  bool has_windows_h = false;
+  std::set<const SourceFile*> entered;
+
+  void enter(const Project& project, const SourceFile& file) {
+    if (!entered.insert(&file).second) return;
+    auto inclusion = file.includes.begin();
+    for (const Directive& directive : file.directives) {
+      const bool is_read = directive.reach.on_windows;
+      for (; inclusion != file.includes.end() && inclusion->directive == &directive; ++inclusion) {
+        if (is_read) enter(project, *inclusion->file);
+      }
+      if (has_windows_h) return;
+      if (!is_read) continue;
+      const Token& name = directive.macro;
+      if (!directive.takes_arguments && (name.in(kDeclaredNames) || name.in(kDeclaredByOle)))
+        macros[name.text] = {&file, name.begin};
+      if (directive.name == "undef") macros.erase(directive.tokens[0].text);
+      for (const HeaderName& header : project.headers_named(file, directive))
+        has_windows_h = has_windows_h || is_one_of(lower_case(header.name), kHeadersWithWindowsH);
+    }
+  }
+};
+
+void check_earlier_macros(Context& context, const SourceFile& unit) {
+  const Facts& facts = context.facts;
+  Prelude prelude;
+  prelude.enter(facts.project(), unit);
+  for (const auto& [name, place] : prelude.macros) {
+    const bool is_oles = is_one_of(name, kDeclaredByOle);
+    if (!prelude.has_windows_h || (is_oles && is_set(facts, unit, "WIN32_LEAN_AND_MEAN"))) continue;
+    Finding& finding = context.report(
+        place, text("this macro renames the `{}` that windows.h declares after it", name));
+    finding.advice = "Rename it, or define it after windows.h.";
+    finding.is_cured_by_dropin = is_oles;
+  }
+}
+
 void check(Context& context, const SourceFile& file) {
   const Facts& facts = context.facts;
   if (!facts.includes(file, kHeadersWithWindowsH)) return;
   const bool has_undef_windows = facts.includes(file, "cuport/undef_windows.hpp");
-  const auto is_set = [&](std::string_view macro) {
-    return facts.defines(file, macro) || facts.has_flag(macro);
-  };
+  if (file.includers.empty()) check_earlier_macros(context, file);
   const auto report = [&](const Tokens& tokens, int i, bool is_cured, bool is_sure) {
     const Token& token = tokens[i];
     const bool lasts = token.in(kLastingMacros);
@@ -80,17 +148,20 @@ void check(Context& context, const SourceFile& file) {
   file.for_each("min max", [&](const Tokens& tokens, int i) {
     const Token& before = tokens[i - 1];
     const bool is_plain_call = !before.in(":: . ->") && (!before.is_word() || before == "return");
-    if (tokens[i + 1] != "(" || is_plain_call || is_set("NOMINMAX")) return;
+    if (tokens[i + 1] != "(" || is_plain_call || is_set(facts, file, "NOMINMAX")) return;
     // nvcc defines NOMINMAX itself.
     const Languages languages = facts.languages(file);
     report(tokens, i, facts.dropin_supplies(file, tokens[i].text), languages.c || languages.cpp);
   });
   file.for_each(kRpcMacros, [&](const Tokens& tokens, int i) {
-    if (is_set("WIN32_LEAN_AND_MEAN")) return;
+    if (is_set(facts, file, "WIN32_LEAN_AND_MEAN") ||
+        is_wanted(facts.project(), file, tokens[i].text))
+      return;
     report(tokens, i, facts.dropin_supplies(file, tokens[i].text), true);
   });
   file.for_each(kWindowsMacros, [&](const Tokens& tokens, int i) {
-    if (tokens[tokens[i].parent - 1] != "LOG") report(tokens, i, false, true);
+    if (tokens[tokens[i].parent - 1] != "LOG" && !is_wanted(facts.project(), file, tokens[i].text))
+      report(tokens, i, false, true);
   });
 }
 
@@ -101,7 +172,9 @@ Rule describe() {
   rule.why =
       "Once windows.h is included, `min`, `max`, `small`, `near`, `ERROR` and others are macros. "
       "The drop-in keeps out `min`, `max`, `small`, `interface` and `hyper`. `--fix` adds `_` to "
-      "the name of a parameter or a local variable.";
+      "the name of a parameter or a local variable. A macro that the project supplies where "
+      "windows.h does not is taken to be wanted. The clash also goes the other way: a project's "
+      "`#define SIZE 64` or `#define CC_PASCAL 600` breaks a windows.h that follows it.";
   rule.advice = "Rename it, or include <cuport/undef_windows.hpp> after windows.h.";
   rule.symptoms = {
       {"C4003", R"(\b(min|max)\b)",

@@ -12,7 +12,7 @@ void check(Context& context, const SourceFile& file) {
   const Facts& facts = context.facts;
   const Languages languages = facts.languages(file);
   if (!languages.cpp && !languages.cuda) return;
-  if (facts.has_flag("permissive-") || facts.has_flag("std:c++20")) return;
+  if (facts.has_flag(file, "permissive-") || facts.has_flag(file, "std:c++20")) return;
   const auto check_word = [&](const Tokens& tokens, int i) {
     if (!facts.is_system_name(file, tokens, i) || facts.includes(file, "ciso646 iso646.h")) return;
     context

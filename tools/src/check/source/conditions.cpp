@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "check/limits.hpp"
 #include "text.hpp"
@@ -34,6 +35,15 @@ constexpr std::array<std::string_view, 6> kWrappedCompilerTests = {
     "_HAS_EXTENSION", "_HAS_WARNING", "_VERSION_CHECK"};
 constexpr long long kMsvcVersion = 1930;
 constexpr long long kGccVersion = 12;
+constexpr std::pair<std::string_view, long long> kMacrosOfCuda13[] = {
+    {"CUDA_VERSION CUDART_VERSION", 13000},
+    {"__CUDACC_VER_MAJOR__", 13},
+    {"__CUDACC_VER_MINOR__", 0},
+    {"CUB_VERSION THRUST_VERSION", 300001},
+    {"CCCL_VERSION", 3000001},
+    {"CCCL_MAJOR_VERSION", 3},
+    {"__CUDACC__ __NVCC__", 1}};
+constexpr long long kArchitecturesOfCuda13[] = {750, 800, 860, 890, 900, 1000, 1200};
 
 bool has_part(std::string_view name, std::string_view parts) {
   for (const std::string& part : split(name, "_")) {
@@ -93,8 +103,9 @@ Value combine(const Token& op, Value left, Value right) {
 
 class Evaluator {
  public:
-  Evaluator(const Tokens& tokens, Platform platform, const Macros& macros)
-      : tokens_(tokens), platform_(platform), macros_(macros) {}
+  /// With an `architecture`, the toolkit is CUDA 13. Without one, it may be any.
+  Evaluator(const Tokens& tokens, Platform platform, const Macros& macros, Value architecture)
+      : tokens_(tokens), platform_(platform), macros_(macros), architecture_(architecture) {}
 
   Value whole() {
     const Value value = expression(1);
@@ -102,6 +113,7 @@ class Evaluator {
   }
 
   Value defined(std::string_view name) const {
+    if (toolkits_value(name)) return 1;
     if (const auto given = macros_.given.find(name); given != macros_.given.end())
       return given->second;
     const std::optional<bool> by_name = is_predefined(name, platform_);
@@ -121,6 +133,14 @@ class Evaluator {
   }
 
  private:
+  Value toolkits_value(std::string_view name) const {
+    if (!architecture_ || name == "__CUDA_ARCH__") return architecture_;
+    for (const auto& [names, value] : kMacrosOfCuda13) {
+      if (is_one_of(name, names)) return value;
+    }
+    return std::nullopt;
+  }
+
   Platform other_platform() const {
     return platform_ == Platform::windows ? Platform::gnu_linux : Platform::windows;
   }
@@ -188,6 +208,7 @@ class Evaluator {
       at_ = tokens_.next(at_);
       if (platform_ == Platform::windows && tests_another_compiler(token.text)) return 0;
     }
+    if (const Value value = toolkits_value(token.text)) return value;
     if (const Value value = own_value(token.text)) return value;
     const Value known = defined(token.text);
     if (known == 1 && macros_.given.count(token.text) != 0) return std::nullopt;
@@ -202,20 +223,43 @@ class Evaluator {
   const Tokens& tokens_;
   Platform platform_;
   const Macros& macros_;
+  Value architecture_;
   int at_ = 0;
   int depth_ = 0;
 };
 
-}  // namespace
-
-std::optional<bool> evaluate(const Directive& condition, Platform platform, const Macros& macros) {
+std::optional<bool> value_of(const Directive& condition, Platform platform, const Macros& macros,
+                             Value architecture) {
   if (condition.name == "else" || condition.is_include_guard) return true;
-  Evaluator evaluator(condition.tokens, platform, macros);
+  Evaluator evaluator(condition.tokens, platform, macros, architecture);
   const bool tests_a_name = ends_with(condition.name, "def");
   const Value value =
       tests_a_name ? evaluator.defined(condition.tokens[0].text) : evaluator.whole();
   if (!value) return std::nullopt;
   return (*value != 0) != ends_with(condition.name, "ndef");
+}
+
+}  // namespace
+
+std::optional<bool> evaluate(const Directive& condition, Platform platform, const Macros& macros) {
+  return value_of(condition, platform, macros, std::nullopt);
+}
+
+ToolkitValues evaluate_for_cuda_13(const Directive& condition, const Macros& macros) {
+  const Tokens& tokens = condition.tokens;
+  // A test of whether __CUDA_ARCH__ exists parts the host's pass from the device's, and both run.
+  const bool compares_a_release =
+      std::any_of(tokens.items.begin(), tokens.items.end(), [](const Token& token) {
+        return (token.kind == Token::Kind::number && token != "0") ||
+               (token.is_word() && !token.in("defined __CUDA_ARCH__ __CUDACC__"));
+      });
+  if (!compares_a_release) return {true, true, false};
+  ToolkitValues values;
+  for (const long long architecture : kArchitecturesOfCuda13) {
+    const std::optional<bool> value = value_of(condition, Platform::windows, macros, architecture);
+    (!value ? values.is_ever_unknown : *value ? values.is_ever_true : values.is_ever_false) = true;
+  }
+  return values;
 }
 
 bool is_platform_macro(std::string_view name) {

@@ -56,6 +56,14 @@ bool is_platform_macro(std::string_view name);
 
 bool tests_toolkit(const Directive& condition);
 
+/// What a condition that tests the toolkit gives with CUDA 13, over the GPUs that it supports.
+struct ToolkitValues {
+  bool is_ever_true = false;
+  bool is_ever_false = false;
+  bool is_ever_unknown = false;
+};
+ToolkitValues evaluate_for_cuda_13(const Directive& condition, const Macros& macros);
+
 }  // namespace cuport::detail
 
 #endif

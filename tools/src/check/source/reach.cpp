@@ -76,8 +76,16 @@ class Tracker {
         directive.tokens[0] == "__has_include" ||
         (directive.tokens.has("__has_include") && directive.tokens.has("<"));
     Branch& remaining = open_.back().remaining;
-    remaining.possible.tests_toolkit = remaining.possible.tests_toolkit || tests_toolkit(directive);
     here_ = remaining;
+    if (tests_toolkit(directive)) {
+      const ToolkitValues values = evaluate_for_cuda_13(directive, known_);
+      const auto narrow = [&values](Reach& reach, bool is_taken) {
+        reach.tests_toolkit |= !is_taken;
+        reach.is_for_old_toolkit |= !is_taken && !values.is_ever_unknown;
+      };
+      narrow(here_.possible, values.is_ever_true);
+      narrow(remaining.possible, values.is_ever_false);
+    }
     const auto split_on = [&](Platform platform, bool Reach::* on, bool if_unknown) {
       const std::optional<bool> value = evaluate(directive, platform, known_);
       here_.possible.*on = remaining.possible.*on && value.value_or(if_unknown);

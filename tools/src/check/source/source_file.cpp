@@ -123,7 +123,8 @@ const Tokens& SourceFile::tokens_at(Offset offset) const {
 Reach SourceFile::reach_at(Offset offset) const {
   const Directive* directive = directive_at(offset);
   const Reach here = directive != nullptr ? directive->reach : code[code.index_at(offset)].reach;
-  return {reach.on_windows && here.on_windows, reach.on_linux && here.on_linux, here.tests_toolkit};
+  return {reach.on_windows && here.on_windows, reach.on_linux && here.on_linux, here.tests_toolkit,
+          here.is_for_old_toolkit};
 }
 
 front::Suppressions SourceFile::suppressions() const {

@@ -48,6 +48,8 @@ class SourceFile {
 
   /// The script whose strings hold this code, if it is no file of its own.
   const SourceFile* const host = nullptr;
+  /// The strings are kernels that the script compiles as it runs. They are lexed, and not parsed.
+  bool is_kernel_text = false;
   /// False for a Python file that gives no options to a compiler.
   bool describes_a_build = true;
 

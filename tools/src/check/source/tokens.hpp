@@ -17,8 +17,11 @@ using Offset = std::size_t;
 struct Reach {
   bool on_windows = true;
   bool on_linux = true;
-  /// Under a test of the GPU's architecture, or of the version of CUDA, CCCL or PyTorch.
+  /// A test of the GPU's architecture, or of the version of CUDA, CCCL or PyTorch, may keep the
+  /// current releases out of it.
   bool tests_toolkit = false;
+  /// Such a test surely keeps out CUDA 13, on every GPU that it supports.
+  bool is_for_old_toolkit = false;
 
   /// Code for one platform alone is not being ported.
   bool is_shared() const { return on_windows && on_linux; }
