@@ -161,7 +161,8 @@ class Hearing {
       }
     }
     if (has_stopped) return;
-    if (compiles_.empty() && !has_fault) {
+    // A build of generated sources alone still makes products, but gives `verify` nothing to judge.
+    if ((is_verify_ ? compiles_.empty() : result_.compiles.empty()) && !has_fault) {
       notebook_.add_failure("nothing-compiled", project_.anywhere(),
                             left == 0 ? "There is no C, C++ or CUDA file to compile."
                                       : "The build compiles none of these sources. `cuport verify "
