@@ -173,6 +173,16 @@ class Language(MarkedTest):
             f'const char* raw = R"a(  // C2026\n{too_long})a";\n'
         )
         self.check("a.cpp", text)
+        self.check("a.cpp", text.replace("// C2026", ""), "--msvc=19.51")
+
+    def test_refuses_gccs_ways_to_write_infinity(self):
+        text = """
+            #include <math.h>
+            double infinite() { return -1.0 / 0.0; }  // C2124
+            long double large = 1e400L;  // C2177
+            double others(double x) { return x * 1.0 / 0.0 + 1 / 0.5 + INFINITY + NAN + HUGE_VAL; }
+            """
+        self.check("a.cpp", text)
 
     def test_ignores_gccs_attributes_escapes_and_pragmas(self):
         text = r"""

@@ -14,6 +14,7 @@ from . import intrinsics, macros, strictness, visibility
 from .options import Options
 from .preprocessed import Preprocessed
 from .programs import Outcome, run_program, unescaped
+from .reading import Unit
 from .review import Review, of_preprocessing
 
 _PRELUDE = os.path.join(os.path.dirname(__file__), "prelude.h")
@@ -174,7 +175,8 @@ def compile_text(
         text = _TEMPLATE_CALL_OPERATOR.sub(rb"\1template \2", text)
     else:
         flags += strictness.keyword_flags(setup.version, is_c)
-    review = Review(Preprocessed(text, setup.stand_in_folders), options, folder, is_c, is_nvccs)
+    unit = Unit(setup.version, is_c, is_nvccs)
+    review = Review(Preprocessed(text, setup.stand_in_folders), options, folder, unit)
     start = _compile_command(setup, options, source, flags + review.flags())
     start += [f"-clang:{each}" for each in strictness.NOISE if options.wants_clangs_warnings]
     command = [*start, *(["-c", f"-Fo{destination}"] if destination else ["-Zs"]), "-"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Union
+from typing import NamedTuple, Union
 
 from .diagnostics import Diagnostic
 from .options import Options
@@ -15,6 +15,16 @@ Finding = Union[Edit, Diagnostic]
 
 _DEEPEST_NESTING = 128
 _LONGEST_STRING = 16_380
+_FIRST_WITH_LONG_STRINGS = 1951
+
+
+class Unit(NamedTuple):
+    """What kind of file is compiled, and by which version of cl.exe."""
+
+    version: int
+    is_c: bool
+    is_nvccs: bool
+    """NVIDIA's front end wrote the text, and has judged its language."""
 
 
 def _said(source: Preprocessed, offset: int, kind: str, number: int, text: str) -> Diagnostic:
@@ -109,12 +119,22 @@ def _long_strings(source: Preprocessed) -> Iterator[Finding]:
             yield _said(source, start, "error", 2026, message)
 
 
-def findings(
-    source: Preprocessed, options: Options, is_c: bool, is_nvccs: bool
-) -> Iterator[Finding]:
+def _divisions_by_zero(source: Preprocessed) -> Iterator[Finding]:
+    """With GCC, 1.0 / 0.0 is a way to write infinity."""
+    for found in source.in_users_code(rb"/ *0(?:\.0*[fFlL]?)?(?![\w.'])"):
+        if re.search(
+            rb"(?:^|[-+(=,?:]|\breturn) *\d[\d.]*[fFlL]?$", source.statement_before(found.start())
+        ):
+            yield _said(source, found.start(), "error", 2124, "divide or mod by zero")
+
+
+def findings(source: Preprocessed, options: Options, unit: Unit) -> Iterator[Finding]:
     yield from _escapes(source)
     yield from _pragmas(source, options)
     yield from _long_chains(source)
-    # NVIDIA's front end has joined the strings.
-    yield from () if is_nvccs else _long_strings(source)
-    yield from _words_of_c11(source, options) if is_c else _attributes(source)
+    yield from _words_of_c11(source, options) if unit.is_c else _attributes(source)
+    # NVIDIA's front end has joined the strings, and folded the constants.
+    if not unit.is_nvccs and unit.version < _FIRST_WITH_LONG_STRINGS:
+        yield from _long_strings(source)
+    if not unit.is_nvccs and not options.has("fp:strict"):
+        yield from _divisions_by_zero(source)

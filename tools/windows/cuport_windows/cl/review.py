@@ -10,6 +10,7 @@ from .diagnostics import Diagnostic
 from .options import Options
 from .preprocessed import Edit, Preprocessed
 from .programs import Outcome
+from .reading import Unit
 from .warning_policy import Policy
 
 
@@ -52,21 +53,18 @@ def _is_between_users_macros(warning: Diagnostic, stand_ins: Sequence[str]) -> b
 
 
 class Review:
-    def __init__(
-        self, source: Preprocessed, options: Options, folder: str, is_c: bool, is_nvccs: bool
-    ) -> None:
-        """`is_nvccs`: NVIDIA's front end wrote the text, and has judged its language."""
-        self._source, self._options, self._is_c, self._is_nvccs = source, options, is_c, is_nvccs
+    def __init__(self, source: Preprocessed, options: Options, folder: str, unit: Unit) -> None:
+        self._source, self._options, self._unit = source, options, unit
         self._policy = Policy(source, options, folder)
-        self._refusals = [] if is_nvccs else strictness.refusals(options, is_c)
+        self._refusals = [] if unit.is_nvccs else strictness.refusals(options, unit.is_c)
         self._names: list[str] = []
-        if not is_nvccs:
+        if not unit.is_nvccs:
             self._names += [each.flag for each in self._refusals]
             self._names += [*self._policy.flags(), "zero-length-array"]
 
     def flags(self) -> list[str]:
         """They turn on the warnings of clang's that `run` reads."""
-        shows_clangs = self._options.wants_clangs_warnings and not self._is_nvccs
+        shows_clangs = self._options.wants_clangs_warnings and not self._unit.is_nvccs
         flags = [] if shows_clangs else ["-Wno-everything"]
         for name in dict.fromkeys(self._names):
             flags += [f"-W{name}", f"-Wno-error={name}"]
@@ -78,14 +76,14 @@ class Review:
             return said.numbered(numbers[0]) if numbers else said
         if refusal := next((each for each in self._refusals if each.fits(said)), None):
             return said.numbered(refusal.number)
-        return None if self._is_nvccs else self._policy.judged(said)
+        return None if self._unit.is_nvccs else self._policy.judged(said)
 
     def run(
         self, build: Callable[[bytes], Outcome], check: Callable[[bytes, list[str]], Outcome]
     ) -> Outcome:
         """`build` compiles a text, and `check` only checks one, with more flags."""
         source, options = self._source, self._options
-        found = list(reading.findings(source, options, self._is_c, self._is_nvccs))
+        found = list(reading.findings(source, options, self._unit))
         edits = [each for each in found if isinstance(each, Edit)]
         edits += openmp.edits(source, options)
         outcome = build(source.edited(edits))
@@ -105,7 +103,7 @@ class Review:
 
         refused = []
         if outcome.succeeded:
-            refused = list(second_look.refusals(source, said, self._is_c, look_again))
+            refused = list(second_look.refusals(source, said, self._unit.is_c, look_again))
         places = {each.place for each in refused}
         said = [each for each in found if isinstance(each, Diagnostic)] + said
         judged = (self._judged(each) for each in said if each.is_error or each.place not in places)

@@ -45,6 +45,7 @@ _ALWAYS = (
     Refusal(2059, "gnu-imaginary-constant", "^imaginary constants"),
     Refusal(2036, "pointer-arith", r"pointer-arith\]$"),
     Refusal(2061, "gnu-alignof-expression"),
+    Refusal(2177, "literal-range", "^magnitude of floating-point constant too large"),
     *(Refusal(n, flag, said) for n, said in OF_FLEXIBLE_ARRAYS for flag in FLEXIBLE_ARRAY_FLAGS),
 )
 _IN_C = (
