@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 TABLE = os.path.join(os.path.dirname(__file__), "..", "..", "headers", "visibility.txt")
@@ -38,12 +38,16 @@ _NOT_CODE = (
     rb'R"(?P<end>[^\s()\\]*)\((?s:.*?)\)(?P=end)"|"(?:\\.|[^"\\\n])*"'
     rb"|'(?:\\.|[^'\\\n])+'|\n#.*|\b\d[\w']*"
 )
-_QUALIFIER = re.compile(rb"(?:[\w>]*\s*::\s*)*\Z")
-_LONGEST_QUALIFIER = 80
+# How many bytes before and after a name tell what it is.
+_CONTEXT = 80
+_QUALIFIER = re.compile(rb"(?:[\w>]*\s*::\s*)+\Z")
+_GLOBAL_SCOPE = re.compile(rb"^(?:const|return|throw|typename|using)?::(?=.)")
 _OPENS_STD = re.compile(rb"namespace\s+(?:\w+::)*std\b[\s\w:]*\{")
-# No declaration has its name in these places.
-_BEFORE_A_CALL = re.compile(rb"(?:[(,;{}=+?:!<]|\breturn|\bthrow)\s*\Z")
-_BEFORE_A_TEMPLATE = re.compile(rb"(?:[(,;{}=:<]|\b(?:const|static|typedef|return|new))\s*\Z")
+# For the sign after a name: what may stand before the name where that is no declaration.
+_BEFORE_A_USE = {
+    b"(": re.compile(rb"(?:[(,;{}=+?:!<]|\breturn|\bthrow)\Z"),
+    b"<": re.compile(rb"(?:[(,;{}=:<]|\b(?:const|static|typedef|return|new))\Z"),
+}
 _NEEDS = b"__needs_header_"
 _MISSPELT = re.compile(rb"(\w+?)%b(\w+)" % _NEEDS)
 
@@ -96,74 +100,76 @@ def _undeclared(included: set[str], standard: int) -> dict[bytes, _Name]:
 
 
 class _Mention(NamedTuple):
-    piece: int
     end: int
     name: bytes
     qualifier: bytes
     may_declare: bool
 
 
-def _mentions(piece: int, code: bytes, sought: re.Pattern[bytes]) -> Iterator[_Mention]:
-    for match in sought.finditer(code):
+def _mentions(code: bytes, names: Collection[bytes]) -> Iterator[_Mention]:
+    """Where the code has one of the names, other than as a member."""
+    present = sorted(word for word in set(re.findall(rb"\w+", code)) if word in names)
+    sought = rb"%b|\b(?P<name>%b)\b" % (_NOT_CODE, b"|".join(present))
+    for match in re.finditer(sought, code) if present else ():
         if not match["name"]:
             continue
-        before = code[max(0, match.start() - _LONGEST_QUALIFIER) : match.start()]
-        if before.rstrip().endswith((b".", b"->")):
+        before = code[max(0, match.start() - _CONTEXT) : match.start()].rstrip()
+        if before.endswith((b".", b"->")):
             continue
-        found = _QUALIFIER.search(before)
-        qualifier = b"".join(found[0].split() if found else ())
-        qualifier = re.sub(rb"^(return|throw|const|using|typename)?::(?=.)", b"", qualifier)
-        following = code[match.end() : match.end() + _LONGEST_QUALIFIER].lstrip()[:1]
-        place = {b"(": _BEFORE_A_CALL, b"<": _BEFORE_A_TEMPLATE}.get(following)
-        is_use = qualifier or (place and place.search(before))
-        yield _Mention(piece, match.end(), match["name"], qualifier, not is_use)
+        found = _QUALIFIER.search(before) if before.endswith(b"::") else None
+        qualifier = _GLOBAL_SCOPE.sub(b"", b"".join(found[0].split())) if found else b""
+        following = code[match.end() : match.end() + _CONTEXT].lstrip()[:1]
+        is_use = qualifier or (
+            following in _BEFORE_A_USE and _BEFORE_A_USE[following].search(before)
+        )
+        yield _Mention(match.end(), match["name"], qualifier, not is_use)
+
+
+def _outside_stand_ins(pieces: list[bytes], stand_ins: Sequence[str]) -> Iterator[tuple[int, bool]]:
+    """The place of each such piece of code, and whether a standard header included it.
+
+    One does include a header of the project or of the drop-in that shadows one of C's.
+    """
+    ours = tuple(os.fsencode(each + "/") for each in stand_ins)
+    is_in_library = False
+    for at in range(3, len(pieces), 3):
+        path = pieces[at - 1]
+        if not path.startswith(ours):
+            yield at, is_in_library
+        elif path.endswith((b"/library.start", b"/library.end")):
+            is_in_library = path.endswith(b".start")
 
 
 def hide_undeclared(text: bytes, standard: int, stand_ins: Sequence[str]) -> bytes:
     """Misspells, in preprocessed text, each use of a name that Microsoft's headers would lack."""
     included = {each.decode() for each in _TRACE.findall(text)}
-    names = _undeclared(included, standard) if included else {}
-    if not names:
+    if not included:
         return text
-    # The pieces repeat in threes: a line marker, its path, and the code up to the next marker.
+    names = _undeclared(included, standard)
+    # After the first, the pieces come in threes: a line marker, its path, and the code after it.
     pieces = _LINE_MARKER.split(text)
-    ours = tuple(os.fsencode(each + "/") for each in stand_ins)
-    mentions: list[_Mention] = []
-    files_in_std = set()
-    is_in_library = False
-    for at in range(3, len(pieces), 3):
-        path, code = pieces[at - 1], pieces[at]
-        if path.startswith(ours):
-            # The library may include a header that shadows one of C's, as the drop-in's do.
-            if path.endswith((b"/library.start", b"/library.end")):
-                is_in_library = path.endswith(b".start")
-            continue
-        if is_in_library:
-            continue
-        if _OPENS_STD.search(code):
-            files_in_std.add(path)
-        if present := names.keys() & re.findall(rb"\w+", code):
-            sought = rb"%b|\b(?P<name>%b)\b" % (_NOT_CODE, b"|".join(sorted(present)))
-            mentions += _mentions(at, code, re.compile(sought))
+    outside = dict(_outside_stand_ins(pieces, stand_ins))
+    mentions = {at: list(_mentions(pieces[at], names)) for at in outside}
 
-    # The code may have its own function of this name, and may even put that into std.
-    own = {each.name for each in mentions if each.may_declare}
-    in_std = {e.name for e in mentions if e.may_declare and pieces[e.piece - 1] in files_in_std}
-    ends: dict[int, list[_Mention]] = {}
-    for each in mentions:
-        name = names[each.name]
-        if each.qualifier:
-            is_undeclared = each.qualifier == name.scope and each.name not in in_std
-        else:
-            is_undeclared = name.is_only_stds and each.name not in own
-        if is_undeclared:
-            ends.setdefault(each.piece, []).append(each)
-    for at, uses in ends.items():
-        code, starts = pieces[at], [0, *(each.end for each in uses)]
-        parts = (
-            code[a : use.end] + _NEEDS + names[use.name].header for a, use in zip(starts, uses)
-        )
-        pieces[at] = b"".join(parts) + code[starts[-1] :]
+    # The code may have a function of its own with such a name, and may even put that into std.
+    files_in_std = {pieces[at - 1] for at in outside if _OPENS_STD.search(pieces[at])}
+    own, put_into_std = set(), set()
+    for at, found in mentions.items():
+        own |= {each.name for each in found if each.may_declare}
+        if pieces[at - 1] in files_in_std:
+            put_into_std |= {e.name for e in found if e.qualifier != names[e.name].scope}
+
+    def is_undeclared(use: _Mention) -> bool:
+        if use.qualifier:
+            return use.qualifier == names[use.name].scope and use.name not in put_into_std
+        return names[use.name].is_only_stds and use.name not in own
+
+    for at in (at for at, is_in_library in outside.items() if not is_in_library):
+        parts, start = [], 0
+        for use in filter(is_undeclared, mentions[at]):
+            parts += [pieces[at][start : use.end], _NEEDS, names[use.name].header]
+            start = use.end
+        pieces[at] = b"".join([*parts, pieces[at][start:]])
     del pieces[2::3]
     return b"".join(pieces)
 
