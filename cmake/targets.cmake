@@ -43,6 +43,8 @@ function(cuport_own_code target)
   if(MSVC)
     set(host /W3 /utf-8 /bigobj /Zc:preprocessor /Zc:__cplusplus)
     set(fatal /WX)
+    # Microsoft's C runtime warns of getenv, and of _wfopen, whose `_s` form opens files unshared.
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     set(host -Wall -Wextra)
     set(fatal -Werror)
