@@ -21,7 +21,9 @@ VERDICTS_IN_CXX14 = """
     takes   functional | std::invoke([] {}); std::binary_function<int, int, int> f;
     takes   functional | std::tr1::function<void()> f;
     takes   chrono | std::chrono::floor<std::chrono::hours>(std::chrono::seconds(1));
+    takes   iterator | static_assert(__cpp_lib_nonmember_container_access && __cpp_lib_void_t, "");
     refuses string | std::string_view text;
+    refuses atomic | std::atomic<int> n; std::atomic_notify_one(&n);
     refuses atomic | std::atomic<int> n; n.notify_one();
 """
 VERDICTS_IN_CXX17 = """
@@ -118,6 +120,12 @@ class CxxHeaders(ProjectTest):
             {"own.h": own, "a.cpp": '#include <vector>\n#include "own.h"\nint n = std::clamp(1);'}
         )
         self.windows("cl", "/Zs", "a.cpp")
+
+    def test_a_header_that_shadows_one_of_cs_may_declare_such_a_name(self):
+        shadow = "#include <../include/errno.h>\ninline int clamp(int n) { return n; }\n"
+        text = "#include <vector>\n#include <cerrno>\nint n = clamp(1);\n"
+        self.write({"shadows/errno.h": f"#pragma once\n{shadow}", "a.cpp": text})
+        self.windows("cl", "/Zs", "/Ishadows", "a.cpp")
 
     def test_cxx20_gives_gccs_results(self):
         source = INPUTS / "headers" / "cxx20.cpp"
