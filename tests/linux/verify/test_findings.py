@@ -99,6 +99,16 @@ class Findings(ProjectTest):
                 gaps = [(each["kind"], each["file"]) for each in report["not_checked"]]
                 self.assertEqual(gaps, [("stand-in", "a.cpp")])
 
+    def test_a_name_that_only_the_stand_ins_lack_is_no_finding(self):
+        zone = "#include <chrono>\nauto zone = std::chrono::current_zone();\n"
+        gcd = "#include <algorithm>\nint n = std::__gcd(4, 6);\n"
+        self.write({"a.cpp": zone, "k.cu": zone, "gcc.cpp": gcd})
+        report = self.verify("-std=c++20", status=2)
+        self.assertEqual([each["file"] for each in report["findings"]], ["gcc.cpp"])
+        self.assertEqual([each["file"] for each in report["not_checked"]], ["a.cpp", "k.cu"])
+        # Microsoft's library has no time zones before C++20 either.
+        self.assertEqual(self.findings("-std=c++17", "a.cpp"), [("a.cpp", 2, "compile-error")])
+
     def test_a_library_of_this_machine_is_borrowed_and_linux_itself_is_not(self):
         self.write({"a.cpp": "#include <fmt/core.h>\n", "b.cpp": "#include <sys/mman.h>\n"})
         report = self.verify("--cl-flag=/utf-8", status=1)

@@ -27,7 +27,10 @@ bool is_listed(const Project& project, std::string_view kind, const std::string&
     const int since = take_number(library, "++");
     if (standard < since || (words[0] != "c" && toolchain.has_microsofts_cxx)) continue;
     const auto matches = [&](const std::string& pattern) {
-      return front::matches_wildcards(pattern, name);
+      // Microsoft's private names begin with one underscore, and libstdc++'s, such as std::__lg,
+      // with two.
+      return front::matches_wildcards(pattern, name) &&
+             !(ends_with(pattern, "::_*") && contains(name, "::__"));
     };
     if (std::any_of(words.begin() + 2, words.end(), matches)) return true;
   }
