@@ -57,6 +57,18 @@ class Findings(ProjectTest):
         })  # fmt: skip
         self.assertEqual(self.findings(), [("names.h", 2, "compile-error")])
 
+    def test_a_header_that_hides_one_of_the_systems_is_at_fault(self):
+        self.write({"include/TIME.h": "struct Time {};\n", "a.cpp": "#include <ctime>\n"})
+        self.assertEqual(self.findings("-Iinclude"), [("include/TIME.h", 0, "compile-error")])
+
+    def test_what_cl_reads_otherwise_than_gcc_is_a_warning(self):
+        self.write({"a.cpp": r"""
+            const char* reset = "\e[0m";
+            struct [[gnu::packed]] Row { char c; int i; };
+            [[gnu::hot]] void f() {}
+            """})  # fmt: skip
+        self.assertEqual(self.findings(), [("a.cpp", n, "compile-warning") for n in (2, 3)])
+
     def test_a_cure_is_advised_only_where_it_helps(self):
         self.write({
             "pi.cpp": "#include <cmath>\ndouble d = M_PI;\n", "vla.cpp": VLA,

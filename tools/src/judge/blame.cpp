@@ -17,7 +17,7 @@ namespace {
 using report::Finding;
 
 struct Warning {
-  /// NVIDIA's numbers, or the name of clang's warning.
+  /// NVIDIA's numbers, Microsoft's codes, or the name of clang's warning.
   std::string_view codes;
   const char* consequence;
 };
@@ -28,11 +28,14 @@ constexpr Warning kWarnings[] = {
      "The value is not the one written. On Windows `long` has 32 bits, as has an enum that names "
      "no type."},
     {"62 221 222", "The value is not the one written."},
+    {"C4129", "The text then differs from Linux's."},
+    {"C5030", "The type's layout then differs from Linux's."},
 };
 
 /// These change no value that the author meant: -1 and ~0 for all bits set, and Microsoft's
-/// INFINITY and HUGE_VALF, which overflow on purpose.
-bool is_idiom(const Diagnostic& warning, const std::string& source_line) {
+/// INFINITY and HUGE_VALF, which overflow on purpose. Most of GCC's attributes change none either.
+bool is_harmless(const Diagnostic& warning, const std::string& source_line) {
+  if (warning.code == "C5030") return !contains_any(warning.text, "packed aligned vector_size");
   constexpr std::size_t kEnough = 24;
   const std::string start = replaced(warning.at_caret.substr(0, kEnough), "(", "");
   if (warning.code == "68") return find_word(start, "-1") == 0 || find_word(start, "~0") == 0;
@@ -89,6 +92,9 @@ class Blame {
  private:
   enum class Try : unsigned char { first, hidden, with_asserts };
 
+  bool is_systems(const std::string& path) const {
+    return project_.is_stand_in(path) || project_.is_microsofts(path);
+  }
   Place source() const { return {compile_.source}; }
   bool has_dropin() const { return compile_.dropin != "none"; }
 
@@ -122,7 +128,16 @@ class Blame {
   bool add_error(const Diagnostic& error, Try attempt, bool follows_another) {
     if (!error.place) return add_error_without_place(error);
     const std::string& path = error.place->path;
-    const bool is_in_system = project_.is_stand_in(path) || project_.is_microsofts(path);
+    const bool is_in_system = is_systems(path);
+    if (const std::optional<Place> hider = is_in_system ? header_that_hides() : std::nullopt) {
+      Finding& finding = notebook_.add("compile-error", *hider,
+                                       "the system's headers include this file in place of their "
+                                       "own, whose name differs at most in case");
+      finding.advice = "Rename it, or take its folder off the include path.";
+      if (!follows_another)
+        finding.details = {text("The compiler says at {}: {}", shown(*error.place), error.text)};
+      return true;
+    }
     const std::optional<Macro> macro =
         project_.is_users(path) ? std::nullopt : macro_that_breaks(*error.place);
     if (macro && is_in_system) {
@@ -206,7 +221,7 @@ class Blame {
     for (const auto& [codes, consequence] : kWarnings) {
       if (!is_one_of(warning.code, codes)) continue;
       const std::string source_line = project_.texts.line_at(*place);
-      if (is_idiom(warning, source_line)) continue;
+      if (is_harmless(warning, source_line)) continue;
       Finding& finding = notebook_.add("compile-warning", *place, warning.text);
       finding.details = {consequence};
       add_cure(finding, warning, has_dropin(), source_line);
@@ -253,6 +268,19 @@ class Blame {
       }
     }
     return source();
+  }
+
+  /// A file of the user's that a system header includes, such as Time.h for <time.h>.
+  std::optional<Place> header_that_hides() const {
+    for (const std::vector<Place>& steps : compile_.passes) {
+      for (std::size_t i = 1; i < steps.size(); ++i) {
+        // The preprocessor enters a file at line 1, and resumes one at a later line.
+        const bool is_entered = steps[i].line == 1 && steps[i].path != compile_.source;
+        if (is_entered && is_systems(steps[i - 1].path) && project_.is_users(steps[i].path))
+          return Place{steps[i].path};
+      }
+    }
+    return std::nullopt;
   }
 
   /// The user's macros that are defined when the preprocessor first enters a header.

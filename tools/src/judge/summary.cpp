@@ -94,7 +94,8 @@ void summarise(const Tally& tally, const std::string& command, Verdict& verdict)
   if (!tally.refused.empty()) lines.push_back(about_refusals(tally, report.findings));
   if (command == "verify") {
     lines.push_back(about_gaps(report.gaps, files));
-    lines.push_back(about_links(tally) + (files.empty() ? "" : " " + about_limits(tally)));
+    lines.push_back(files.empty() ? "Nothing was linked."
+                                  : text("{} {}", about_links(tally), about_limits(tally)));
   }
   lines.insert(lines.end(), tally.test_failures.begin(), tally.test_failures.end());
   if (tally.is_dropin_unadopted) {
