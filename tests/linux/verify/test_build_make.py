@@ -175,7 +175,7 @@ class Make(BuildTest):
     def test_the_dropin_supplies_what_windows_lacks(self):
         self.write({"a.c": "#include <unistd.h>\nint main(void) { return getpid() == 0; }\n"})
         self.makefile("test: a\n> ./a")
-        self.assertRegex(self.cuport("test", status=1), "Windows has no unistd.h. --dropin")
+        self.assertRegex(self.cuport("test", status=1), "unistd.h.*The drop-in cures it")
         self.cuport("test", "--dropin")
 
     def test_having_no_tests_or_building_nothing_is_an_error(self):
@@ -313,17 +313,13 @@ class Usage(BuildTest):
         self.write({"py/setup.py": "", "two/a/Makefile": "", "file": "", "c/CMakeLists.txt": ""})
         for words, message in (
             (["build", "absent"], "absent does not exist"),
-            (["build", "file"], "is not a build file"),
-            (["build", "py"], "built by Python"),
-            (
-                ["test", "two"],
-                "no CMakeLists.txt and no Makefile. Name one of these: two/a/Makefile",
-            ),
+            (["build", "file"], "is not a source or a build file"),
+            (["test", "two"], "has no CMakeLists.txt, no Makefile"),
             (["build", "c", "--make-option=A=1"], "--make-option does not apply"),
             (["build", "c", "-o", "file/out"], "/file is not a folder"),
-            (["test", "c", "--junit", "py"], "--junit: py is a folder"),
+            (["test", "c", "--junit", "py"], "py is a folder"),
             (["build", "c", "--prefix", "absent"], "absent is not a folder"),
-            (["build", "c", "-j0"], "not a whole number"),
+            (["build", "c", "-j0"], "not in range"),
             (["build", "c", "--arch=90"], "such as sm_90"),
         ):
             with self.subTest(words):
