@@ -69,6 +69,11 @@ class Findings(ProjectTest):
             """})  # fmt: skip
         self.assertEqual(self.findings(), [("a.cpp", n, "compile-warning") for n in (2, 3)])
 
+    def test_a_warning_that_the_build_makes_an_error_says_so(self):
+        self.write({"a.cpp": "int f(long long n) { return n; }\n"})
+        (finding,) = self.verify("--cl-flag=/W4", "--cl-flag=/WX", status=1)["findings"]
+        self.assertIn("/WX", finding["details"][0])
+
     def test_a_cure_is_advised_only_where_it_helps(self):
         self.write({
             "pi.cpp": "#include <cmath>\ndouble d = M_PI;\n", "vla.cpp": VLA,

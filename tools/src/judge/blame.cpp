@@ -98,6 +98,15 @@ class Blame {
   Place source() const { return {compile_.source}; }
   bool has_dropin() const { return compile_.dropin != "none"; }
 
+  bool is_promoted_warning(const Diagnostic& error) const {
+    // These three have a warning's number, and are errors by default.
+    if (!is_one_of(error.code.substr(0, 2), "C4 C5") || is_one_of(error.code, "C4576 C4716 C4984"))
+      return false;
+    return std::any_of(compile_.words.begin(), compile_.words.end(), [](const std::string& word) {
+      return has_word(word, "/WX") || has_word(word, "-WX");
+    });
+  }
+
   /// The last try of a CUDA file that fails has the drop-in.
   bool passes_with_dropin() const {
     return compile_.tool == "nvcc" && !has_dropin() && !compile_.hidden.empty() &&
@@ -201,6 +210,8 @@ class Blame {
         notebook_.add(is_missing ? "missing-header" : "compile-error", place, error.text);
     if (!(place == origin))
       finding.details.push_back(text("The compiler says so at {}.", shown(origin)));
+    if (is_promoted_warning(error))
+      finding.details.emplace_back("cl.exe only warns of this, but the build has /WX (C2220).");
     const bool is_known =
         add_cure(finding, error, has_dropin(), project_.texts.line_at(own ? place : origin));
     if (is_missing && is_known) notebook_.rule_out_dependency(error.missing_header());
