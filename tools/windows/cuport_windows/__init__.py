@@ -6,6 +6,5 @@ runtime/     the libraries that a program is linked with, and the DLLs that it n
 link/        lld-link in the place of link.exe and lib.exe
 bridge/      generates the DLLs that forward CUDA's calls to Linux
 running/     `cuport windows run`
-build/       `cuport build` and `cuport test`
-verify/      compiles a whole project, and reads what the compilers say
+build/       the engine of `cuport verify`, `build` and `test`
 """

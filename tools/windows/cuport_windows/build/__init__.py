@@ -1,6 +1,6 @@
-"""`cuport build` and `cuport test`: a project's own build, run for Windows in a private copy.
+"""The engine of `cuport verify`, `build` and `test`: a project's own build, in a private copy.
 
-project.py -> workspace.py, mirror.py -> cmake.py or make.py -> products.py -> output.py
-                                            |
-                                         kit.py -> tools/ -> `cuport windows cl`, `nvcc`, `link`
+request.py -> command.py -> building.py -> a System: cmake.py, make.py, python/, compile_list.py
+                  |                            |
+              output.py                     kit.py -> tools/ -> journal.py -> result.py
 """
