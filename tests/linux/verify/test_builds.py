@@ -145,6 +145,16 @@ class CMake(ProjectTest):
         self.write({"only_there.h": "#error\n"})
         self.assertEqual(self.findings("--exclude=old"), [("only_there.h", 1, "compile-error")])
 
+    def test_a_build_file_may_spell_a_name_in_another_case(self):
+        self.write({
+            "CMakeLists.txt": START + "project(p C)\nadd_subdirectory(Parts)\n",
+            "parts/CMakeLists.txt": "add_library(p Win/Timer.c A.c)\n",
+            "parts/win/timer.c": "#error\n", "parts/a.c": "",
+            "Makefile": "t.o: parts/WIN/timer.c\n\tgcc -c $< -o $@\n",
+        })  # fmt: skip
+        for build_file in ("CMakeLists.txt", "Makefile"):
+            self.assertEqual(self.findings(build_file), [("parts/win/timer.c", 1, "compile-error")])
+
     def test_compiles_every_architecture_that_the_build_names(self):
         lists = START + "project(p CUDA)\nadd_library(p k.cu)\n"
         lists += 'set_target_properties(p PROPERTIES CUDA_ARCHITECTURES "75;90")\n'

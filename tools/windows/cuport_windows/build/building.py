@@ -12,7 +12,7 @@ from typing import Any
 from ..cl.command_lines import with_response_files_read
 from ..messages import say
 from ..toolchain import cache
-from . import freshness, options, progress, result
+from . import freshness, options, other_case, progress, result
 from .journal import Job, Journal
 from .mirror import remove
 from .steps import StepFailed
@@ -104,6 +104,16 @@ class Builder:
         has_error = any(each["has_verdict"] and not each["is_built"] for each in compiles)
         return has_error and not failure.timed_out
 
+    def _build_in_any_case(self) -> None:
+        run = self._run
+        while True:
+            try:
+                return self._system.build()
+            except StepFailed as failure:
+                if not other_case.add_links(failure.output, run.workspace, run.mirror.names()):
+                    raise
+            say("going on, since Windows would have found that file in another case")
+
     def _build(self, job: Job) -> None:
         run, journal = self._run, Journal(self._work)
         run.mirror.update(run.mirror.changes())
@@ -116,7 +126,7 @@ class Builder:
         self._save(outcome)
         try:
             with nullcontext() if run.steps.log else progress.shown(run.workspace):
-                self._system.build()
+                self._build_in_any_case()
             outcome = {"failure": None, "remarks": asdict(run.remarks)}
         except StepFailed as failure:
             if self._is_the_codes_fault(failure):

@@ -18,7 +18,7 @@ from ...link.options import Options as LinkOptions
 from ...messages import Failure
 from ...toolchain import cache, dropin
 from ...toolchain.toolchain import Toolchain
-from .. import journal, options
+from .. import journal, options, other_case
 from ..binaries import Kind, kind_of
 from . import architectures, attempts, launchers, recorded_link, settings
 from .compiling import Recorded
@@ -111,7 +111,7 @@ class Windows:
                 folders = self._folders_for(named[2] or next(remaining, ""))
                 kept += [option + folder for folder in folders]
             else:
-                kept.append(word)
+                kept.append(other_case.as_on_disk(word) if _SOURCE.fullmatch(word) else word)
         return kept
 
     def _last_folders(self) -> list[str]:
