@@ -224,6 +224,7 @@ class Headers(CheckTest):
             #define POINT 1
             #undef POINT
             #define MSG(text) text
+            #define INPUT WindowsInput
             #ifdef _WIN32
             #include <windows.h>
             #else
@@ -241,7 +242,7 @@ class Headers(CheckTest):
         self.write("b.cpp", "#define BOOL int\n")
         self.assert_marked()
         left = [(f["file"], f["line"]) for f in self.findings("--dropin")]
-        self.assertEqual(left, [("a.cpp", 17), ("sizes.h", 1)])
+        self.assertEqual(left, [("a.cpp", 18), ("sizes.h", 1)])
 
     def test_one_narrowed_value_in_an_arguments_braces_is_a_warning(self):
         self.write(

@@ -87,6 +87,13 @@ bool is_wanted(const Project& project, const SourceFile& file, std::string_view 
   });
 }
 
+/// A macro that gives the name another, as `#define MSG WindowsMSG` does, may be meant to.
+bool breaks_a_declaration(const Directive& define) {
+  const Tokens& value = define.tokens;
+  return !define.takes_arguments && (value.size() != 1 || !value[0].is_word() ||
+                                     value[0].in("bool char short int long unsigned float double"));
+}
+
 /// Follows the directives of a translation unit as far as its first windows.h.
 struct Prelude {
   /// The macros, defined at that point, whose names windows.h declares.
@@ -105,7 +112,7 @@ struct Prelude {
       if (has_windows_h) return;
       if (!is_read) continue;
       const Token& name = directive.macro;
-      if (!directive.takes_arguments && (name.in(kDeclaredNames) || name.in(kDeclaredByOle)))
+      if ((name.in(kDeclaredNames) || name.in(kDeclaredByOle)) && breaks_a_declaration(directive))
         macros[name.text] = {&file, name.begin};
       if (directive.name == "undef") macros.erase(directive.tokens[0].text);
       for (const HeaderName& header : project.headers_named(file, directive))
