@@ -89,7 +89,7 @@ class Cuda(CheckTest):
               y[0] = 2;  // expect: managed-memory
               if (n > 0) k<<<1, 1>>>(x);
               printf("%d", item->count);  // expect: managed-memory
-              k<<<1, 1>>>(x);
+              cudaLaunchKernel((void*)k, 1, 1, nullptr, 0, 0);
               n = total;  // expect: managed-memory
               k<<<1, 1>>>(x);
               memset(y, 0, 4);  // expect: managed-memory
@@ -198,6 +198,7 @@ class Headers(CheckTest):
             bool f(fs::path p, fs::path q, std::vector<fs::path::string_type> all) {
               fs::path::string_type a = p, b = p.native(), c(p.c_str());
               const fs::path::value_type* d = p.c_str();
+              std::basic_string_view<fs::path::value_type> view(p.c_str());
               a = q;
               d = q.c_str();
               take(p);
@@ -229,7 +230,7 @@ class Headers(CheckTest):
             #include <windows.h>
             #else
             #define IN
-            #define NO_ERROR 0
+            const int NO_ERROR = 0;
             #endif
             #ifndef OUT
             #define OUT

@@ -116,8 +116,8 @@ Report analyse(Project& project, const CheckOptions& options) {
   withhold_unseen_edits(facts, report.findings);
   report.gaps = find_gaps(facts, parsed);
   report.skipped = project.selection().skipped;
-  if (!vendored.empty() && (report.skipped["vendored"] -= vendored.size()) == 0)
-    report.skipped.erase("vendored");
+  report.skipped["vendored"] -= vendored.size();
+  if (report.skipped["vendored"] == 0) report.skipped.erase("vendored");
   report.files_checked = vendored.size();
   report.notes = notes_on(facts, parsed);
   for (const auto& [header, place] : parsed.missing_headers)

@@ -26,6 +26,11 @@ bool is_declared_managed(const Node& variable) {
   return tokens.has("__managed__", {tokens.statement_start(name), name});
 }
 
+bool is_a_launch(const Call& call) {
+  return is_one_of(call.name, "cudaLaunchKernel cudaLaunchCooperativeKernel cudaLaunchKernelEx") ||
+         (!call.candidates.empty() && call.candidates.front().has_child(CXCursor_CUDAGlobalAttr));
+}
+
 /// Only the C and C++ libraries, and a few of CUDA's calls, are known not to wait for the GPU.
 bool may_wait(const Call& call) {
   if (is_one_of(call.name, kCallsThatDoNotWait)) return false;
@@ -104,8 +109,7 @@ class Tracer {
       if (address.unary_operator() == CXUnaryOperator_AddrOf &&
           names_a_variable(address.operands().front().as_written()))
         pointers_.insert(address.operands().front().as_written().referenced().identifier());
-    } else if (!call.candidates.empty() &&
-               call.candidates.front().has_child(CXCursor_CUDAGlobalAttr)) {
+    } else if (is_a_launch(call)) {
       is_running_ = true;
     } else if (is_one_of(call.name, kCallsThatTouchMemory)) {
       for (const Node& argument : call.arguments) touch(argument);

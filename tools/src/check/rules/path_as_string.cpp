@@ -81,7 +81,8 @@ bool stays_native(const Visit& visit) {
     }
     if (user->kind() != CXCursor_CallExpr) return false;
     const Node function = user->referenced();
-    if (function.kind() != CXCursor_Constructor || function.parent().name() != "basic_string")
+    if (function.kind() != CXCursor_Constructor ||
+        !is_one_of(function.parent().name(), "basic_string basic_string_view"))
       return takes_native_text(*user, *value);
     if (is_native_text(*user, user->type())) return true;
   }
