@@ -111,6 +111,12 @@ class Cuda(CheckTest):
               k<<<1, 1>>>(x);
               finish();
               x[0] = 3;
+              k<<<1, 1>>>(x);
+              undeclared(nullptr);
+              x[0] = 3;
+              k<<<1, 1>>>(x);
+              unknown.wait();
+              x[0] = 3;
               if (n > 0) k<<<1, 1>>>(x); else x[0] = 4;
               if (n > 0) cudaDeviceSynchronize();
               for (int i = 0; i < n; ++i) {

@@ -26,6 +26,17 @@ bool is_declared_managed(const Node& variable) {
   return tokens.has("__managed__", {tokens.statement_start(name), name});
 }
 
+/// clang leaves out of its tree a statement that it cannot follow, and that one may be a wait.
+bool has_unseen_statement(const Node& before, const Node& after) {
+  const Place end = before.end();
+  const Place begin = after.shown_begin();
+  if (!end || end.file != begin.file || end.file->directive_at(end.offset - 1) != nullptr)
+    return false;
+  const Tokens& code = end.file->code;
+  // The first semicolon may be that of `before`.
+  return code.has(";", {code.index_at(end.offset) + 1, code.index_at(begin.offset)});
+}
+
 bool is_a_launch(const Call& call) {
   return is_one_of(call.name, "cudaLaunchKernel cudaLaunchCooperativeKernel cudaLaunchKernelEx") ||
          (!call.candidates.empty() && call.candidates.front().has_child(CXCursor_CUDAGlobalAttr));
@@ -55,15 +66,20 @@ class Tracer {
     const std::vector<Node> children = node.children();
     if (kind == CXCursor_IfStmt) return walk_branches(children);
     const bool was_running = is_running_;
-    for (const Node& child : children) walk(child);
+    for (std::size_t i = 0; i < children.size(); ++i) {
+      if (kind == CXCursor_CompoundStmt && i > 0 && is_running_ &&
+          has_unseen_statement(children[i - 1], children[i]))
+        is_running_ = false;
+      walk(children[i]);
+    }
     if (kind == CXCursor_ForStmt || kind == CXCursor_WhileStmt || kind == CXCursor_DoStmt ||
         kind == CXCursor_CXXForRangeStmt) {
       if (is_running_ && !was_running) repeat(children.back());
     } else if (kind == CXCursor_ReturnStmt || kind == CXCursor_BreakStmt ||
                kind == CXCursor_ContinueStmt) {
       is_running_ = false;
-    } else if (kind == CXCursor_CallExpr) {
-      if (const std::optional<Call> call = as_call(node)) follow(*call);
+    } else if (const std::optional<Call> call = as_call(node)) {
+      follow(*call);
     } else if (node.binary_operator() == CXBinaryOperator_Assign) {
       pointers_.erase(children.front().as_written().referenced().identifier());
     } else if (kind == CXCursor_DeclRefExpr) {
