@@ -150,7 +150,8 @@ class Language(MarkedTest):
     def test_refuses_a_parameter_that_is_too_aligned_in_nvccs_host_code(self):
         kernel = "struct alignas(N) P { float s[32]; };\n__global__ void k(P p, float* x) {}\n"
         self.write({"k.cu": kernel})
-        self.assertIn("error: C2719", self.windows("nvcc", "-c", "-DN=128", "k.cu", status=None))
+        errors = self.windows("nvcc", "-c", "-DN=128", "k.cu", status=None)
+        self.assertRegex(errors, r"k\.cu:2:\d+: error: C2719")
         self.windows("nvcc", "-c", "-DN=64", "k.cu")
 
     def test_c_has_no_constant_variables_and_c11_only_when_asked(self):

@@ -44,8 +44,18 @@ def _alignment_edits(source: Preprocessed, hint: Diagnostic, offset: int) -> Ite
     marks = [] if opening is None else source.separators(opening)
     if marks and (body := source.match(rb"[^;{]*\{", marks[-1])):
         condition = b"__alignof(%b) <= %d" % (large[1], _LARGEST_ALIGNMENT)
-        message = f"a parameter's alignment cannot be more than {_LARGEST_ALIGNMENT} bytes"
-        yield insertion(body.end(), assertion(condition, 2719, message))
+        yield insertion(body.end(), assertion(condition, 2719, str(offset)))
+
+
+def _too_aligned(source: Preprocessed, parameter: int) -> Diagnostic:
+    place = source.place(parameter)
+    # nvcc defines a kernel's host function in a file of its own, and declares it in the user's.
+    if place.file.endswith(b".stub.c"):
+        name = re.search(rb"(\w+)$", source.statement_before(source.opening(parameter) or 0))
+        declared = next(source.in_users_code(rb"void %b\(" % name[1]), None) if name else None
+        place = source.place(declared.start()) if declared else place
+    text = b"a parameter's alignment cannot be more than %d bytes" % _LARGEST_ALIGNMENT
+    return Diagnostic(place, "error", text).numbered(2719)
 
 
 def _narrowing(source: Preprocessed, offset: int) -> tuple[int, Edit] | None:
@@ -105,8 +115,8 @@ def refusals(
     for each in check(edits, flags) if edits or wanted else ():
         if each.place is None or not _is_users(source, each.place):
             continue
-        if each.says("^C2719: "):
-            yield each
+        if parameter := re.fullmatch(rb"C2719: (\d+)", each.text):
+            yield _too_aligned(source, int(parameter[1]))
         elif each.says("negative") and each.place[:2] in narrowings:
             yield narrowings.pop(each.place[:2])
         elif numbers := [number for number, pattern in set(wanted) if each.says(pattern)]:
