@@ -36,9 +36,6 @@ class FileNames(ProjectTest):
         self.write({"in/Time.h": ONCE, "a.c": "#include <time.h>\nclock_t now;\n"})
         self.windows("cl", "-Zs", "a.c")
         self.assertIn("clock_t", self.windows("cl", "-Zs", "-Iin", "a.c", status=1))
-        self.write({"b.cpp": "#include <ctime>\n"})
-        errors = self.windows("cl", "-Zs", "-Iin", "b.cpp", status=1)
-        self.assertRegex(errors, r"^in/Time.h:1:1: error: .* hides <time.h>")
 
     def test_nvccs_dependencies_are_real_files(self):
         self.write({"in/timer.h": ONCE, "k.cu": '#include "IN/Timer.h"\n'})

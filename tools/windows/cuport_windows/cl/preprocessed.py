@@ -54,7 +54,7 @@ class Part(NamedTuple):
 class Preprocessed:
     def __init__(self, text: bytes, stand_in_folders: Sequence[str]) -> None:
         self.text = text
-        self.stand_ins = tuple(os.fsencode(each + "/") for each in stand_in_folders)
+        self._stand_ins = tuple(os.fsencode(each + "/") for each in stand_in_folders)
         self._literals_of_line: dict[int, list[tuple[int, int]]] = {}
         self._lines_of_part: dict[int, list[int]] = {}
 
@@ -68,7 +68,7 @@ class Preprocessed:
             parts.append(Part(start, marker.start(), file, line, is_users))
             start, file, line = marker.end(), name_of(marker[2]), int(marker[1])
             # The flag 3 marks a system header. The text that nvcc.exe writes has no flags.
-            is_users = b"3" not in marker[3] and not file.startswith(self.stand_ins)
+            is_users = b"3" not in marker[3] and not file.startswith(self._stand_ins)
         return [*parts, Part(start, len(self.text), file, line, is_users)]
 
     @functools.cached_property

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 
 from . import diagnostics, openmp, reading, second_look, strictness, temporaries
 from .diagnostics import Diagnostic
 from .options import Options
-from .preprocessed import Edit, Place, Preprocessed
+from .preprocessed import Edit, Preprocessed
 from .programs import Outcome
 from .reading import Unit
 from .warning_policy import Policy
@@ -51,24 +50,6 @@ def _is_between_users_macros(warning: Diagnostic, stand_ins: Sequence[str]) -> b
     text = diagnostics.written([warning]).decode(errors="replace")
     places = re.findall(r"(?m)^(.*?):\d+:\d+: (?:warning|note): ", text)
     return not places[0].startswith("<") and not any(p.startswith(tuple(stand_ins)) for p in places)
-
-
-def _with_hiding_headers_blamed(source: Preprocessed, said: list[Diagnostic]) -> list[Diagnostic]:
-    """An error in a stand-in is the project's if the stand-in got its Time.h for <time.h>."""
-    inside = [
-        e for e in said if e.is_error and e.place and e.place.file.startswith(source.stand_ins)
-    ]
-    for before, part in zip(source.parts, source.parts[1:]) if inside else ():
-        is_entered = part.line == 1 and before.file.startswith(source.stand_ins)
-        name = os.path.basename(part.file).lower()
-        if not is_entered or part.file.startswith(source.stand_ins) or part.file.endswith(name):
-            continue
-        if any(os.path.isfile(folder + name) for folder in source.stand_ins):
-            text = b"Windows ignores case, so this file hides <%b> from the system's headers" % name
-            notes = diagnostics.written([inside[0]._replace(kind="note", includers=b"", notes=b"")])
-            blamed = Diagnostic(Place(part.file, 1, 1), "error", text, notes=notes)
-            return [blamed, *(each for each in said if not each.is_error)]
-    return said
 
 
 class Review:
@@ -129,4 +110,4 @@ class Review:
         said = [each for each in found if isinstance(each, Diagnostic)] + said
         judged = (self._judged(each) for each in said if each.is_error or each.place not in places)
         kept = [each for each in judged if each] + refused
-        return _outcome(outcome.succeeded, _with_hiding_headers_blamed(source, kept))
+        return _outcome(outcome.succeeded, kept)
