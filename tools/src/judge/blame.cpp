@@ -23,7 +23,7 @@ struct Warning {
 };
 constexpr Warning kWarnings[] = {
     {"20011 20013 20014", "If a kernel reaches this call, nvcc drops the kernel's code."},
-    {"implicit-function-declaration", "If Windows lacks the function, the link fails (LNK2019)."},
+    {"C4013", "If Windows lacks the function, the link fails (LNK2019)."},
     {"61 63 66 68 69 173 514 767 1053",
      "The value is not the one written. On Windows `long` has 32 bits, as has an enum that names "
      "no type."},
@@ -222,7 +222,7 @@ class Blame {
     const std::optional<Place> place = users_place(warning);
     if (!place || !warning.place) return;
     const bool is_in_own_code = *warning.place == *place;
-    if (is_in_own_code && starts_with(warning.code, "c++11-narrowing")) {
+    if (is_in_own_code && warning.code == "C4838") {
       if (notebook_.is_excluded(place->path)) return;
       notebook_.add_gap(
           "narrowing", *place,
