@@ -4,7 +4,7 @@ import json
 import unittest
 
 from building import state_of
-from project import ProjectTest
+from project import CUPORT, ProjectTest
 
 # It compiles only with the build's own folder, macro and standard.
 NEEDS_FLAGS = """\
@@ -76,6 +76,12 @@ class Loose(ProjectTest):
     def test_flags_come_from_the_command_line(self):
         self.write(FLAGGED)
         self.verify("-I", "inc dir", '-DTEXT="a b"', "-std=c++20")
+
+    def test_a_limit_that_wine_cannot_start_under_is_no_fault_of_the_projects(self):
+        self.write({"k.cu": "", "built/Makefile": "k.o:\n\tnvcc -c ../k.cu\n"})
+        limited = ("sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", CUPORT, "verify")
+        for path in ("k.cu", "built"):
+            self.assertIn("ulimit -v", self.call(*limited, path, status=2).stderr)
 
     def test_a_source_that_another_includes_is_not_compiled_alone(self):
         self.write({"all.cpp": 'using T = int;\n#include "parts/p.cpp"\n', "parts/p.cpp": "T n;\n"})

@@ -46,12 +46,12 @@ void Suppressions::add(std::string_view comment, int first_line, int last_line) 
   }
 }
 
-bool Suppressions::cover(std::string_view rule, int line) const {
+bool Suppressions::name(std::string_view rule, int line) const {
   for (const int key : {0, line}) {
     const auto names = rules_by_line_.find(key);
     if (names == rules_by_line_.end()) continue;
-    for (const std::string& name : names->second) {
-      if (name.empty() || name == rule) return true;
+    for (const std::string& each : names->second) {
+      if (each == rule) return true;
     }
   }
   return false;

@@ -15,7 +15,10 @@ class Suppressions {
   /// Reads a comment, which begins and ends on these lines.
   void add(std::string_view comment, int first_line, int last_line);
 
-  bool cover(std::string_view rule, int line) const;
+  /// Whether a comment names this rule for the line.
+  bool name(std::string_view rule, int line) const;
+  /// The same, or a comment names no rule and so stands for all of check's.
+  bool cover(std::string_view rule, int line) const { return name(rule, line) || name("", line); }
   /// The names in the comments that are no rule's, each with its line.
   const std::vector<std::pair<int, std::string>>& unknown_names() const { return unknown_; }
 

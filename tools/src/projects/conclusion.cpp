@@ -20,7 +20,7 @@ std::size_t leave_out_silenced(std::vector<report::Finding>& findings,
     const auto [entry, is_new] = by_file.try_emplace(finding.path);
     if (const auto file = is_new ? lexed(finding.path, "cuport:") : nullptr)
       entry->second = file->suppressions();
-    return is_one_of(finding.rule, disabled) || entry->second.cover(finding.rule, finding.line);
+    return is_one_of(finding.rule, disabled) || entry->second.name(finding.rule, finding.line);
   };
   const std::size_t count = findings.size();
   findings.erase(std::remove_if(findings.begin(), findings.end(), is_silenced), findings.end());

@@ -146,6 +146,8 @@ def main(words: Sequence[str]) -> int:
         return status
     except Failure as failure:
         say(f"error: {failure}")
+    except MemoryError:
+        say("error: out of memory")
     except KeyboardInterrupt:
         return _INTERRUPTED_STATUS
     except BrokenPipeError:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import os
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -25,6 +26,7 @@ from . import cache, programs
 _NEVER_LOADED = "mscoree,mshtml,winemenubuilder.exe="
 # The services take half a second to start, and serve devices that no build or test has.
 _NOT_IN_A_SESSION = "services.exe="
+_ADDRESS_SPACE = 2 * 10**9
 _SYSTEM_FOLDER = Path("drive_c/windows/system32")
 
 # The registry overrules the environment, and takes a text that has a variable only in hexadecimal.
@@ -176,6 +178,9 @@ class Session:
 @functools.cache
 def provide() -> Path:
     """The prefix that sessions copy. Each version of Wine has its own."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if 0 <= limit < _ADDRESS_SPACE:
+        raise Failure("Wine needs 2 GB of address space to start, and `ulimit -v` allows less")
     if not programs.has_wine():
         programs.find()  # It raises, with the command that installs Wine.
     version = programs.run(["wine", "--version"], "running Wine")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...cl import passes
-from ...messages import say
+from ...messages import FAILURE_STATUS, Failure, say
 from ...toolchain import dropin
 from ...toolchain.toolchain import Attempt, folders_that_add, missing_header
 from .. import borrowed
@@ -92,7 +92,11 @@ class Recorded:
     def _attempt(self, words: list[str], is_trial: bool) -> Attempt:
         """Where nothing is linked, the headers of this machine's libraries serve too."""
         while True:
-            done = self._compile.attempt(words, self._folders, is_trial)
+            try:
+                done = self._compile.attempt(words, self._folders, is_trial)
+            except (Failure, OSError, MemoryError) as fault:
+                # The record then has a failure with no error in the code, which is no finding.
+                return Attempt(FAILURE_STATUS, b"", os.fsencode(f"cuport: {fault}\n"))
             self._passes += done.passes
             header = missing_header(done.errors) if self._job.copy == self._job.root else ""
             more = folders_that_add(header, borrowed.library_with(header), self._folders)
