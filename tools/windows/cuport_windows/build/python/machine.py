@@ -195,6 +195,12 @@ class Machine:
                 steps = replace(run.steps, environment=environment, rewrite=with_linux_paths)
                 outcome = steps.run([*launcher, *self.environment.command], folder, steps.seconds)
             ending = Ending(outcome, json.loads(facts.read_bytes()) if facts.exists() else {})
+            if not ending.facts and outcome.status is not None:
+                raise Failure(
+                    "Wine could not start Windows's Python. It needs several GB of address space "
+                    "(ulimit -v), and CUPORT_WINEDEBUG=err+all shows other causes.\n"
+                    + outcome.output[-2000:].strip()
+                )
             if self.needs and (scratch / shims.LACKS).exists() and not run.request.only_verifies:
                 met = (scratch / shims.LACKS).read_text(encoding="utf-8").splitlines()
                 raise self.needs.refusal(met, ending.facts.get("has_cuda", False))

@@ -104,7 +104,7 @@ class Python(System):
         return windows, ending
 
     def _require_success(self, what: str, ending: Ending) -> None:
-        (status, output), step = ending.outcome, ending.facts.get("step", "configure")
+        (status, output), step = ending.outcome, ending.facts.get("step", "build")
         if status is None:
             late = (
                 f"{what} did not end within {self.run.request.timeout} s; --timeout sets this limit"
@@ -115,7 +115,7 @@ class Python(System):
                 f"If {module} is a package that Windows has, add it to `requires` under "
                 "[build-system] in pyproject.toml."
             )
-        if status != 0:
+        if status != 0 or ending.has_crashed:
             raise StepFailed(
                 f"{what} {'crashed' if ending.has_crashed else 'failed'}", output, step
             )

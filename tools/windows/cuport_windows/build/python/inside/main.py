@@ -49,6 +49,7 @@ def _report(error: BaseException) -> None:
 
 
 def main() -> None:
+    note(step="configure")
     variables: set[str] = set()
     for method in ("get", "__contains__") if JOB["kind"] != "tests" else ():
         _watch_variables(method, variables)
