@@ -14,7 +14,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..toolchain import cache
+from ..toolchain import cache, cuda
 from ..toolchain.toolchain import PROGRAM, Toolchain
 from . import borrowed
 from .tools import names
@@ -62,6 +62,17 @@ def _stand_in(tool: str, kit: Path, program: str, settings: Settings) -> str:
     return f'exec {shlex.join(command)} "$@"'
 
 
+def _forwarding(header: str, toolkit: cuda.Toolkit) -> str:
+    """Where clang has found this header beside one that includes it, as cl.exe does,
+    #include_next may start past the real one. So that is named by its path once it is there."""
+    library = toolkit.library_folder(cuda.library_with(header) or "")
+    real = f'"../../{library.name}/include/{header}"'
+    return (
+        f"#pragma clang system_header\n#if __has_include({real})\n#include {real}\n"
+        f"#else\n#include_next <{header}>\n#endif\n"
+    )
+
+
 def _cmake_list(*values: str | Path) -> str:
     return " ".join(f"[==[{value}]==]" for value in values)
 
@@ -95,9 +106,7 @@ def provide(toolchain: Toolchain, wishes: Wishes) -> Path:
         for each in (toolkit.folder / "include").iterdir():
             (folder / "include" / each.name).symlink_to(each)
         for name in _HEADERS.split():
-            (folder / "include" / name).write_text(
-                f"#pragma clang system_header\n#include_next <{name}>\n"
-            )
+            (folder / "include" / name).write_text(_forwarding(name, toolkit))
         for name in _LIBRARIES.split():
             (folder / f"lib/x64/{name}.lib").touch()
         (folder / "lib/cmake").symlink_to(toolkit.folder / "lib/cmake")

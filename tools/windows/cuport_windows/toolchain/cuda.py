@@ -71,12 +71,12 @@ class Toolkit:
 
     def libraries(self) -> list[str]:
         """Those that have been downloaded."""
-        return [name for name in LIBRARIES if self._library_folder(name).is_dir()]
+        return [name for name in LIBRARIES if self.library_folder(name).is_dir()]
 
     def include_folders(self) -> list[Path]:
         """The compiler's own, and those of the libraries that have been downloaded."""
         own = [self.folder / "include", self.folder / "include" / "cccl"]
-        return own + [self._library_folder(name) / "include" for name in self.libraries()]
+        return own + [self.library_folder(name) / "include" for name in self.libraries()]
 
     def add_library(self, name: str) -> Path:
         """Its folder, which has include/ and bin/."""
@@ -89,9 +89,9 @@ class Toolkit:
                 for part in ("include", "bin"):
                     downloads.unpack(wheel, f"{_inside_wheels(self.release)}{part}/", folder / part)
 
-        return cache.provide(self._library_folder(name).name, make)
+        return cache.provide(self.library_folder(name).name, make)
 
-    def _library_folder(self, name: str) -> Path:
+    def library_folder(self, name: str) -> Path:
         return self.folder.with_name(f"{self.folder.name}-with-{name}")
 
 

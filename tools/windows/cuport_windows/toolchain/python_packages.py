@@ -153,10 +153,8 @@ def resolve(python: str, requirements: Sequence[str], torch: str = "") -> list[P
 
 
 def download_from(index: str, python: str, requirement: str, folder: Path) -> Path:
-    """One wheel from an index or a folder that the user has named."""
-    is_folder = Path(index).is_dir()
-    source = ["--no-index", f"--find-links={index}"] if is_folder else [f"--index-url={index}"]
-    words = [*_QUIETLY, *source, "--no-deps", f"--dest={folder}", "--", requirement]
+    """One wheel from an index that the user has named."""
+    words = [*_QUIETLY, f"--index-url={index}", "--no-deps", f"--dest={folder}", "--", requirement]
     (name,) = _ask("download", [python, words], f"downloading {requirement} from that index")
     return Path(folder, name)
 

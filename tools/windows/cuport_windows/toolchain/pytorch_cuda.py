@@ -77,6 +77,15 @@ def _of_index(index: str, version: str, python: str) -> Path:
     return cache.provide(f"torch-cuda-{cache.digest(index, version)}", make)
 
 
+def _wheel_at(path: Path, version: str, cuda_release: str) -> Path:
+    """Of a folder's wheels, the one that fits, or else one whose misfit can be reported."""
+    label = f"+cu{cuda_release.split('.')[0]}"
+    found = [path] if path.is_file() else sorted(path.glob("torch-*win_amd64.whl"))
+    if not found:
+        raise Failure(f"{OPTION}: {path} is not PyTorch's wheel for Windows, or a folder with one")
+    return max(found, key=lambda each: (f"-{version}+" in each.name, label in each.name))
+
+
 def _versions(folder: Path) -> list[str]:
     return list(json.loads((folder / "versions.json").read_bytes()))
 
@@ -88,11 +97,10 @@ def version_of(source: str) -> str:
 
 def provide(source: str, version: str, python: str, cuda_release: str) -> CudaParts:
     """`source` is a wheel, a folder of wheels or an index's address."""
-    if "://" not in source and not Path(source).exists():
-        raise Failure(f"{OPTION}: {source} is no file, no folder and no address of an index")
-    folder = (
-        _of_file(Path(source)) if Path(source).is_file() else _of_index(source, version, python)
-    )
+    if "://" in source:
+        folder = _of_index(source, version, python)
+    else:
+        folder = _of_file(_wheel_at(Path(source), version, cuda_release))
     own, cuda = _versions(folder)
     if own != version:
         raise Failure(
