@@ -212,7 +212,10 @@ class Wheels(WheelTest):
                 subprocess.check_call(["cl", "/LD", "/Dhelp=other", "helper.c", "/Feother.dll"])
                 os.replace(os.environ["SHIPPED"], os.environ["PLACE"])
                 module = Extension("p.m", ["m.c"], libraries=["helper"])
-                setup(packages=["p"], ext_modules=[module], package_data={"": ["**/*.dll"]})
+                setup(
+                    packages=["p"], ext_modules=[module], package_data={"": ["**/*.dll"]},
+                    install_requires=os.environ.get("REQUIRES", []),
+                )
                 """,
             "p/__init__.py": "",
             "p/bin/readme": "",

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import re
 import threading
 import zipfile
 
@@ -134,10 +135,41 @@ class PyTorch(WheelTest):
         said = self.cuport("verify", TORCH, "lazy/script.py", status=2)
         self.assertIn("does not call load()", said)
 
+    def test_vendored_build_extension_translates_gccs_options(self):
+        self.write({
+            "setup.py": """
+                import sys
+                from setuptools import Extension, setup
+                sys.path.insert(0, "third_party/cuport")
+                from cuport_dropin import BuildExtension
+                module = Extension("m", ["m.cpp"], extra_compile_args=["-Wextra", "-std=c++20"])
+                setup(name="m", ext_modules=[module], cmdclass={"build_ext": BuildExtension})
+                """,
+            "m.cpp": c_module("m", "#include <unistd.h>\nconsteval int f() { return 1; }", "f()"),
+        })  # fmt: skip
+        self.cuport("vendor", "third_party/cuport")
+        self.assertIn("imported m", self.cuport("test", TORCH))
+
     def test_architecture_that_the_project_names_reaches_nvcc(self):
         script = "\n        import os\n        os.environ.setdefault('TORCH_CUDA_ARCH_LIST', '6.0')"
         self.write({"setup.py": script + setup_script("CUDAExtension", '["k.cu"]'), "k.cu": ""})
         self.assertIn("compute_60", self.cuport("verify", TORCH, status=1))
+
+    def test_wheel_is_for_every_gpu_where_none_is_named(self):
+        kernel = "__global__ void kernel() {}"
+        self.write({"setup.py": setup_script("CUDAExtension", '["m.cu"]')})
+        self.write({"m.cu": c_module("m", kernel, "(kernel<<<1, 1>>>(), 0)")})
+        self.cuport("build", TORCH, "-o", "dist")
+        (module,) = self.installed("dist/m-1-cp312-cp312-win_amd64.whl").glob("*.pyd")
+        found = set(re.findall(rb"-arch sm_(\d+)", module.read_bytes()))
+        self.assertEqual(found, {b"75", b"80", b"86", b"90", b"120"})
+
+    def test_cl_alone_links_with_pythons_and_pytorchs_libraries(self):
+        header = "#include <torch/csrc/inductor/aoti_torch/c/shim.h>"
+        self.write({"m.cpp": c_module("m", header, "aoti_torch_dtype_float32()")})
+        self.windows("cl", TORCH, "/std:c++17", "/LD", "m.cpp", "torch_cpu.lib")
+        imported = self.imports_of(self.folder / "m.dll")
+        self.assertLessEqual({"python312.dll", "torch_cpu.dll"}, imported)
 
     def test_cxx_api_without_microsofts_headers_gives_the_commands(self):
         source = "#include <ATen/core/TensorBase.h>\n"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..cl.programs import Outcome, run_program
 from ..messages import Failure
-from ..toolchain import any_case, programs
+from ..toolchain import any_case, programs, python
 from ..toolchain.toolchain import Toolchain
 from . import cxx_imports, pe, symbol_files
 from .options import Options
@@ -72,6 +72,7 @@ def link(toolchain: Toolchain, words: Sequence[str], may_mix_runtimes: bool = Fa
     libraries = toolchain.libraries
     inputs = [_input(each, [*folders, *libraries.folders], toolchain) for each in options.inputs]
     last_folders = [*libraries.folders, *toolchain.cuda_library_folders()]
+    last_folders += python.default_library_folders()
     command = [
         toolchain.programs.llvm("lld-link"), "-nologo", "-machine:x64", "-lldignoreenv",
         _LOCALLY_DEFINED_WARNINGS, *options.as_words(without="libpath"), f"-out:{options.output}",

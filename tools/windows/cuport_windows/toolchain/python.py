@@ -43,6 +43,11 @@ def check_version(given: str) -> None:
         )
 
 
+def default_library_folders() -> list[Path]:
+    """pyconfig.h names its library. This is empty until a source has included Python's headers."""
+    return list(cache.root().glob(f"windows-python-{PREFERRED_VERSIONS[0]}/libs"))
+
+
 def provide(version: str) -> Python:
     def make(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as name:

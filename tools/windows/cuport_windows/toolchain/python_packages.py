@@ -141,7 +141,12 @@ def resolve(python: str, requirements: Sequence[str], torch: str = "") -> list[P
             try:
                 names = _ask("download", [python, [*offline, *words, "--", *requirements]], "")
             except Failure:
-                raise failure from None
+                is_held = torch and "ResolutionImpossible" in str(failure)
+                advice = (
+                    f"\nPyTorch is held to {torch}, which may have no wheel for this Python, or "
+                    "not fit a requirement. --torch and --python choose other versions."
+                )
+                raise Failure(f"{failure}{advice if is_held else ''}") from None
         for name in names:
             _unpacked(name)
         (folder / "wheels.json").write_text(json.dumps(names))

@@ -17,6 +17,7 @@ DEFAULT_VERSION = "2.10.0"
 
 HEADERS = r"(torch|ATen|c10|caffe2|THC)/.*"
 PYTHON_HEADERS = r"Python\.h|frameobject\.h|structmember\.h|pyconfig\.h|patchlevel\.h"
+LIBRARIES = r"c10|torch(_cpu|_python)?"
 CUDA_LIBRARIES = ("c10_cuda", "torch_cuda")
 OPENMP = "libiomp5md"
 

@@ -144,8 +144,10 @@ class Toolchain:
         return libraries.provide(self.headers, self.cl_setup([])._replace(is_for_running=True))
 
     def import_library(self, name: str) -> Path | None:
-        """CUDA's library of this name, such as cublas, which is downloaded if need be."""
-        if name.lower() in cuda_libraries.OF_THE_COMPILER:
+        """CUDA's or PyTorch's library of this name, which is downloaded if need be."""
+        if re.fullmatch(pytorch.LIBRARIES, name.lower()):
+            folder = self.pytorch.folder / "lib"
+        elif name.lower() in cuda_libraries.OF_THE_COMPILER:
             folder = cuda_libraries.of_compiler(self.toolkit)
         elif library := cuda.library_named(name):
             folder = cuda_libraries.of_library(self.toolkit, library)

@@ -138,7 +138,10 @@ class Description:
         return own or self._undeclared([module])
 
     def _group(self, name: str, outer: tuple[str, ...] = ()) -> Iterator[str]:
-        for each in self._table("dependency-groups").get(name, []) if name not in outer else []:
+        members = self._table("dependency-groups").get(name, [])
+        if name in outer or not isinstance(members, list):
+            raise Failure(f"{self._shown}: the group {name} must be a list, and not include itself")
+        for each in members:
             if isinstance(each, dict):
                 yield from self._group(str(each.get("include-group")), (*outer, name))
             else:

@@ -98,7 +98,10 @@ class Checker:
         """It notes a DLL that has to be added."""
         wheel = self._wheel
         beside = _by_name(each for each in wheel.images if each.parent == user.parent)
-        found = {**_by_name(self._python.folder.glob("[pv]*.dll")), **beside}.get(dll)
+        # A program of the wheel runs in a process of its own, without Python's C runtime.
+        is_program = not pe.is_dll(self.added.get(user, user))
+        pythons = self._python.folder.glob("python*.dll" if is_program else "[pv]*.dll")
+        found = {**_by_name(pythons), **beside}.get(dll)
         if found or user.with_name(dll) in self.added:
             return found or self.added[user.with_name(dll)]
         elsewhere = _by_name(wheel.images).get(dll)

@@ -14,14 +14,13 @@ from ...messages import Failure, counted, say
 from ...toolchain import python_packages, wine
 from ...toolchain.toolchain import with_linux_paths
 from .. import junit
-from ..binaries import Kind, kind_of
 from ..mirror import remove
 from ..steps import StepFailed
 from ..system import Run
 from . import environments, machine, pytorch_needs
 from .description import TEST_GROUPS, Description
 from .machine import Ending, Machine
-from .wheel import requirements_of
+from .wheel import images_in, requirements_of
 
 _USAGE_ERROR, _NO_TESTS = 4, 5
 # What faulthandler prints as it ends a test that is late.
@@ -30,16 +29,15 @@ _LATE = re.compile(r"Timeout \(\d+:\d\d:\d\d\)!")
 
 def _binaries(site: Path) -> Iterator[dict[str, str]]:
     """A .pyd without its PyInit_ function is for ctypes or for torch.ops.load_library."""
-    for path in sorted(each for each in site.rglob("*") if each.is_file()):
-        if kind_of(path) is Kind.DLL:
-            folders, stem = path.relative_to(site).parts[:-1], path.name.partition(".")[0]
-            is_module = path.suffix == ".pyd" and f"PyInit_{stem}" in pe.exports(path)
-            has_package = bool(folders) and (site / folders[0] / "__init__.py").is_file()
-            yield {
-                "name": str(path.relative_to(site)), "path": wine.windows_path(path),
-                "module": ".".join([*folders, stem]) if is_module else "",
-                "package": folders[0] if has_package else "",
-            }  # fmt: skip
+    for path in filter(pe.is_dll, images_in(site)):
+        folders, stem = path.relative_to(site).parts[:-1], path.name.partition(".")[0]
+        is_module = path.suffix == ".pyd" and f"PyInit_{stem}" in pe.exports(path)
+        has_package = bool(folders) and (site / folders[0] / "__init__.py").is_file()
+        yield {
+            "name": str(path.relative_to(site)), "path": wine.windows_path(path),
+            "module": ".".join([*folders, stem]) if is_module else "",
+            "package": folders[0] if has_package else "",
+        }  # fmt: skip
 
 
 class Tests:
@@ -74,8 +72,7 @@ class Tests:
         if self._wheel:
             python_packages.install(self._wheel, self._top)
         environments.write_launchers(self._top, windows.environment.interpreter)
-        files = (each for each in self._site.rglob("*") if each.is_file())
-        return [dll for each in files if kind_of(each) is Kind.DLL for dll in pe.imports(each)]
+        return [dll for each in images_in(self._top) for dll in pe.imports(each)]
 
     def run(self, python: str, torch: str, more: list[str], added: list[str]) -> None:
         """`more` are requirements, and `added` the names of the DLLs that cuport put in."""

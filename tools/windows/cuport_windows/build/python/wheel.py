@@ -10,8 +10,11 @@ import io
 import os
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
+from ...link import pe
+from ...messages import Failure
 from ..binaries import Kind, kind_of
 from ..steps import StepFailed
 from ..tools import launchers
@@ -39,6 +42,17 @@ def requirements_of(wheel: Path) -> list[str]:
     return [str(each) for each in declared or []]
 
 
+def images_in(folder: Path) -> list[Path]:
+    """The programs and DLLs for x64. Those for other processors are only data here."""
+    found = []
+    for each in sorted(filter(Path.is_file, folder.rglob("*"))):
+        if kind_of(each) in (Kind.DLL, Kind.PROGRAM):
+            with suppress(Failure):
+                pe.imports(each)
+                found.append(each)
+    return found
+
+
 class Wheel:
     def __init__(self, file: Path, folder: Path) -> None:
         self.file, self.folder = file, folder
@@ -49,9 +63,8 @@ class Wheel:
             self.requirements = requirements_of(file)
         except (zipfile.BadZipFile, FileNotFoundError, ValueError, StopIteration) as error:
             raise StepFailed(f"the back end's {file.name} is no wheel", step="package") from error
-        kinds = {each: kind_of(each) for each in self._files()}
-        self.images = [each for each, kind in kinds.items() if kind in (Kind.DLL, Kind.PROGRAM)]
-        self.linuxs = [each for each, kind in kinds.items() if kind is Kind.LINUX]
+        self.images = images_in(folder)
+        self.linuxs = [each for each in self._files() if kind_of(each) is Kind.LINUX]
         self.is_abi3 = file.name.split("-")[-2] == "abi3"
 
     def _files(self) -> list[Path]:

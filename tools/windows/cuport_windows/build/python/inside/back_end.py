@@ -39,7 +39,9 @@ def _watch_setup(setuptools: Any) -> None:
     def watched(self: Any) -> None:
         given = self.setup_requires or []
         _require(given.splitlines() if isinstance(given, str) else given)
-        parts = [part for each in self.ext_modules or [] for part in (*each.sources, *each.libraries)]
+        parts = [
+            part for each in self.ext_modules or [] for part in (*each.sources, *each.libraries)
+        ]
         note(has_cuda=any(os.fspath(each).endswith((".cu", "c10_cuda")) for each in parts))
         # A folder build/ that came with the project must not pass for up to date.
         self.get_option_dict("build")["force"] = ("cuport", "1")
