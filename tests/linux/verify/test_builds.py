@@ -83,6 +83,15 @@ class Loose(ProjectTest):
         for path in ("k.cu", "built"):
             self.assertIn("ulimit -v", self.call(*limited, path, status=2).stderr)
 
+    def test_a_source_with_openmps_directives_is_compiled_with_openmp(self):
+        loop = (
+            "void f(int* v) {\n#  pragma omp parallel for\nfor (unsigned i = 0; i < 9; ++i) {}\n}"
+        )
+        self.write({"a.cpp": loop})
+        self.assertEqual(
+            [(file, rule) for file, _, rule in self.findings()], [("a.cpp", "compile-error")]
+        )
+
     def test_a_source_that_another_includes_is_not_compiled_alone(self):
         self.write({"all.cpp": 'using T = int;\n#include "parts/p.cpp"\n', "parts/p.cpp": "T n;\n"})
         report = self.verify()

@@ -41,13 +41,13 @@ void drop_old_architectures(NvccLine& line) {
   line.own.erase(std::remove_if(line.own.begin(), line.own.end(), is_old), line.own.end());
 }
 
-/// Those of cl's options that say nothing of outputs. /WX would apply to clang's warnings.
+/// Those of cl's options that say nothing of outputs.
 Words without_cls_outputs(const Words& words) {
   Words kept;
   for (const std::string& word : words) {
     const std::string name = word.find_first_of("-/") == 0 ? word.substr(1) : "";
     const bool is_output =
-        is_one_of(name, "c - FS showIncludes WX") || is_one_of(name.substr(0, 2), "Fo Fd Fp Yc Yu");
+        is_one_of(name, "c - FS showIncludes") || is_one_of(name.substr(0, 2), "Fo Fd Fp Yc Yu");
     if (!is_output) kept.push_back(word);
   }
   return kept;

@@ -75,8 +75,8 @@ std::string about_limits(const Tally& tally) {
   // Visual Studio has one folder of headers, and the Windows SDK several.
   const bool has_all_headers = tally.toolchain.microsofts.size() > 2;
   return text(
-      "Only cl.exe can tell: its own faults and limits, what its traditional preprocessor makes of "
-      "macros, its rules for OpenMP, {}and its warnings.",
+      "Only cl.exe can tell: its own faults, what its traditional preprocessor makes of macros, "
+      "{}and its rarer limits and warnings.",
       has_all_headers ? "" : "what Microsoft's own headers lack or refuse, ");
 }
 

@@ -10,10 +10,9 @@
 namespace cuport::detail::projects {
 namespace {
 
-bool defines_main(const std::string& source) {
-  const Paths words = split(text_of(source), " \t\r\n(");
-  const Paths head = {"int", "main"};
-  return std::search(words.begin(), words.end(), head.begin(), head.end()) != words.end();
+bool has_in_a_row(const std::string& source, const Paths& wanted) {
+  const Paths words = split(text_of(source), " \t\r\n(#");
+  return std::search(words.begin(), words.end(), wanted.begin(), wanted.end()) != words.end();
 }
 
 std::set<std::string> included_by(const Paths& sources, const std::string& folder) {
@@ -34,6 +33,8 @@ gnu::Compile compile_of(const std::string& source, const std::string& folder) {
   if (kind == FileKind::cuda) compile.words = {"-std=c++17", "-Xcompiler=/MD", "-Xcompiler=/EHsc"};
   if (kind == FileKind::cpp) compile.words = {"/std:c++17", "/MD", "/EHsc"};
   if (kind == FileKind::c) compile.words = {"/MD"};
+  if (has_in_a_row(source, {"pragma", "omp"}))
+    compile.words.emplace_back(kind == FileKind::cuda ? "-Xcompiler=/openmp" : "/openmp");
   for (const std::string& headers : {folder, folder + "/include"}) {
     if (is_folder(headers)) compile.words.push_back("-I" + headers);
   }
@@ -49,8 +50,8 @@ Project loose_project(const std::string& folder, const Paths& sources, const Sel
   const std::set<std::string> included = included_by(sources, folder);
   for (const std::string& source : sources) {
     if (selection.is_excluded(source)) continue;
-    if (included.count(source) != 0 && !selection.is_named(source) && !defines_main(source))
-      continue;
+    const bool is_only_a_part = included.count(source) != 0 && !selection.is_named(source);
+    if (is_only_a_part && !has_in_a_row(source, {"int", "main"})) continue;
     project.compiles.push_back(compile_of(source, folder));
   }
   return project;
