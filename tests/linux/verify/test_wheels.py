@@ -235,6 +235,17 @@ class Wheels(WheelTest):
             "imported p.m", self.cuport("test", SHIPPED="helper.dll", PLACE="p/helper.dll")
         )
 
+        self.windows("cl", "/LD", "helper.c", "/Fedependency.dll")
+        with zipfile.ZipFile(self.folder / "has_helper-1-py3-none-win_amd64.whl", "w") as wheel:
+            wheel.write(self.folder / "dependency.dll", "has_helper/helper.dll")
+            about = "Metadata-Version: 2.1\nName: has-helper\nVersion: 1"
+            wheel.writestr("has_helper-1.dist-info/METADATA", about)
+            wheel.writestr("has_helper-1.dist-info/WHEEL", "Wheel-Version: 1.0")
+        self.cuport(
+            "build", SHIPPED="other.dll", PLACE="unused.dll", REQUIRES="has-helper==1",
+            PIP_FIND_LINKS=str(self.folder), PIP_NO_INDEX="1",
+        )  # fmt: skip
+
     def test_crash_and_hang_are_failures(self):
         self.write({
             "setup.py": SETUP_OF_M,

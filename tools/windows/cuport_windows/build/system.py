@@ -28,6 +28,11 @@ class Remarks:
     torch: dict[str, str] = field(default_factory=dict)
     """The result's `torch` and `torch_exports`, if the build has chosen its own PyTorch."""
 
+    def note(self, sentence: str) -> None:
+        """A sentence that is repeated is kept once."""
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
 
 @dataclass(frozen=True)
 class Run:

@@ -103,6 +103,10 @@ class Machine:
         pytorch = self.environment.torch
         self.torch_version = pytorch.version if pytorch else torch
         self.needs = Needs(run, pytorch, python) if pytorch else None
+        self.name = f"Windows's Python {python}"
+        if pytorch:
+            self.name += f" with PyTorch {pytorch.version}"
+            run.remarks.torch = {"torch": pytorch.version, "torch_exports": str(pytorch.exports)}
 
     def _cuport(self) -> Path:
         """It is outside the work folder, as an installed cuport is outside the project."""

@@ -18,6 +18,7 @@ from ..mirror import remove
 from ..steps import StepFailed
 from ..system import Run
 from . import environments, machine, pytorch_needs
+from .building import Built
 from .description import TEST_GROUPS, Description
 from .machine import Ending, Machine
 from .wheel import images_in, requirements_of
@@ -43,17 +44,18 @@ def _binaries(site: Path) -> Iterator[dict[str, str]]:
 class Tests:
     """Those of one wheel, or of a project that has none, in one Python."""
 
-    def __init__(self, run: Run, project: Description, wheel: Path | None, name: str) -> None:
-        """`name` tells this Python and PyTorch from the others."""
-        self._run, self._project, self._wheel, self._name = run, project, wheel, name
+    def __init__(self, run: Run, project: Description, built: Built) -> None:
+        self._run, self._project, self._built = run, project, built
+        self._wheel = Path(built.wheel) if built.wheel else None
         self._top = run.workspace.work / "python/installed"
         self._site = self._top / python_packages.SITE
         self._report = run.workspace.work / "python/junit.xml"
+        self._windows = Machine(run, built.python, built.torch, self._requirements())
         self.suites: list[ElementTree.Element] = []
 
-    def _machine(self, python: str, torch: str, more: list[str]) -> Machine:
+    def _requirements(self) -> list[str]:
         declared = requirements_of(self._wheel) if self._wheel else self._project.dependencies
-        texts = [*declared, *self._project.for_tests(), *more]
+        texts = [*declared, *self._project.for_tests(), *["torch"] * self._built.has_torch]
         texts += ["pytest-xdist"] * (self._run.request.test_jobs > 1)
         own = python_packages.normal_name(self._wheel.name.partition("-")[0]) if self._wheel else ""
         extras: set[str] = set()
@@ -61,54 +63,53 @@ class Tests:
         # One extra may name others through the project itself, which must not come from an index.
         while not named <= extras:
             extras |= named
-            wanted = python_packages.applicable(texts, python, sorted(extras))
+            wanted = python_packages.applicable(texts, self._built.python, sorted(extras))
             named = {extra for each in wanted if each.name == own for extra in each.extras}
-        return Machine(self._run, python, torch, [each.text for each in wanted if each.name != own])
+        return [each.text for each in wanted if each.name != own]
 
-    def _install(self, windows: Machine) -> list[str]:
+    def _install(self) -> list[str]:
         """Returns the DLLs that the wheel's binaries import."""
         remove(self._top)
         self._site.mkdir(parents=True)
         if self._wheel:
             python_packages.install(self._wheel, self._top)
-        environments.write_launchers(self._top, windows.environment.interpreter)
+        environments.write_launchers(self._top, self._windows.environment.interpreter)
         return [dll for each in images_in(self._top) for dll in pe.imports(each)]
 
-    def run(self, python: str, torch: str, more: list[str], added: list[str]) -> None:
-        """`more` are requirements, and `added` the names of the DLLs that cuport put in."""
+    def run(self) -> None:
         run, request, folder = self._run, self._run.request, self._project.folder_of_tests
-        windows = self._machine(python, torch, more)
-        imported = self._install(windows)
-        if windows.needs and pytorch_needs.CANNOT_TEST_CUDA not in run.remarks.notes:
-            run.remarks.notes.append(pytorch_needs.CANNOT_TEST_CUDA)
+        windows, added = self._windows, self._built.added_dlls
+        imported = self._install()
+        if windows.needs:
+            run.remarks.note(pytorch_needs.CANNOT_TEST_CUDA)
         binaries = [each for each in _binaries(self._site) if Path(each["name"]).name not in added]
         workers = [f"--numprocesses={request.test_jobs}"] * (request.test_jobs > 1)
         job = {
             "kind": "tests", "junit": wine.windows_path(self._report), "binaries": binaries,
             "arguments": [*workers, *request.test_arguments], "seconds": request.test_timeout,
             "has_arguments": bool(request.test_arguments), "test_jobs": request.test_jobs,
-            "installed": wine.windows_path(self._site), "imports_torch": "torch" in more,
+            "installed": wine.windows_path(self._site), "imports_torch": bool(windows.needs),
             "sources": [wine.windows_path(folder / each) for each in ("", "src", "python")],
         }  # fmt: skip
         self._report.unlink(missing_ok=True)
-        say(f"testing in {self._name}")
+        say(f"testing in {windows.name}")
         start = time.monotonic()
         gpus = machine.architectures(run, is_for_a_wheel=False)
         to_linux = bridge.provide(run.toolchain.toolkit, imported)
         ending = windows.do(job, folder, gpus, self._top, to_linux)
         has_only_imported = ending.facts.get("pytest") == _NO_TESTS
-        failure = self._failure(ending, len(binaries), bool(windows.needs))
+        failure = self._failure(ending, len(binaries))
         self._note_results(ending, failure, has_only_imported, time.monotonic() - start)
         if failure:
             is_late = ending.outcome.status is None or "--test-timeout" in failure
-            raise StepFailed(f"{failure} ({self._name})", ending.outcome.output, "test", is_late)
+            raise StepFailed(f"{failure} ({windows.name})", ending.outcome.output, "test", is_late)
         if has_only_imported:
             run.remarks.notes.append(
-                f"pytest found no tests, so {self._name} only imported or loaded "
+                f"pytest found no tests, so {windows.name} only imported or loaded "
                 f"{counted(len(binaries), 'extension')}."
             )
 
-    def _failure(self, ending: Ending, binaries: int, has_torch: bool) -> str:
+    def _failure(self, ending: Ending, binaries: int) -> str:
         request, (status, output) = self._run.request, ending.outcome
         test = ending.facts.get("test")
         if status is None:
@@ -119,7 +120,7 @@ class Tests:
                 f"{test or 'a test'} did not end within {limit} s; --test-timeout sets this limit"
             )
         if ending.has_crashed:
-            if has_torch and "Fatal Python error: Aborted" in output:
+            if self._windows.needs and "Fatal Python error: Aborted" in output:
                 self._run.remarks.advice.append(
                     "A call into torch_cuda.dll or c10_cuda.dll aborts here. Skip such a test "
                     "unless torch.cuda.is_available()."
@@ -135,7 +136,9 @@ class Tests:
             return f"{test or 'an extension'} cannot be imported"
         return "pytest failed" if status != 0 else ""
 
-    def _note_results(self, ending: Ending, failure: str, has_no_tests: bool, time_: float) -> None:
+    def _note_results(
+        self, ending: Ending, failure: str, has_no_tests: bool, seconds: float
+    ) -> None:
         """What pytest could not report is one more case."""
         if self._report.exists() and not has_no_tests:
             text = with_linux_paths(self._report.read_bytes())
@@ -143,8 +146,8 @@ class Tests:
         if not self.suites or ending.has_crashed:
             case = ending.facts.get("test") if failure else "import"
             junit.write_one_case(
-                self._report, case or "pytest", time_, failure, ending.outcome.output
+                self._report, case or "pytest", seconds, failure, ending.outcome.output
             )
             self.suites.append(ElementTree.parse(self._report).getroot())
         for each in self.suites:
-            each.set("name", self._name)
+            each.set("name", self._windows.name)
