@@ -10,7 +10,7 @@ source "$(dirname "$0")/../../../scripts/provide.sh"
 case $COMMAND in
   check) need_packages "libclang1-$CLANG_VERSION" "libclang-common-$CLANG_VERSION-dev" ;;
   verify | build | test)
-    need_packages wine wine64 {clang,lld,llvm}-"$CLANG_VERSION" python3 python3-pip python3-dev make
+    need_packages wine wine64 {clang,lld,llvm}-"$CLANG_VERSION" python3 python3-pip make
     ;;
   *) fail "command must be check, verify, build or test" ;;
 esac

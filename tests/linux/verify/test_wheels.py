@@ -275,6 +275,21 @@ class Wheels(WheelTest):
         places = {(file, line) for file, line, _ in self.findings("-j1")}
         self.assertEqual(places, {("a.c", 2), ("b.c", 2), ("c.c", 2)})
 
+    def test_script_gets_a_package_that_the_user_has_from_an_index(self):
+        self.write({
+            "p/setup.py": "import six, sys  # ext_modules\nsys.exit(f'has six {six.__version__}')\n",
+            "site/six-1.16.0.dist-info/METADATA": "Name: six\nVersion: 1.16.0\n",
+            "site/six-1.16.0.dist-info/RECORD": "six.py,,\n", "site/six.py": "",
+        })  # fmt: skip
+        site = str(self.folder / "site")
+        self.assertIn(
+            "has six 1.16.0", self.cuport("build", "p/setup.py", status=1, PYTHONPATH=site)
+        )
+        # A package of that name on the index may be a stranger's.
+        self.write({"site/six-1.16.0.dist-info/direct_url.json": '{"url": "file:///mine"}'})
+        said = self.cuport("build", "p/setup.py", status=1, PYTHONPATH=site)
+        self.assertIn("No module named 'six'", said)
+
     def test_script_that_fails_or_builds_nothing(self):
         self.write({"setup.py": "import os\nimport fcntl\n" + SETUP_OF_M, "m.c": ""})
         self.assertEqual(self.findings(), [("setup.py", 2, "build-error")])

@@ -13,7 +13,7 @@ from ..steps import StepFailed
 from ..system import Run
 from ..tools.compiling import PLACEHOLDERS
 from . import dlls, machine
-from .description import Description
+from .description import Description, installed_here
 from .machine import Ending, Machine
 from .versions import Versions
 from .wheel import Wheel
@@ -55,7 +55,8 @@ class Build:
             say(f"building in {windows.name}")
             ending = windows.do({**job, "requirements": requirements}, project.folder, gpus)
             module = ending.facts.get("missing_module", "")
-            more = {*ending.facts.get("requirements", ()), *project.that_provide(module)}
+            providers = project.that_provide(module) or installed_here(module)
+            more = {*ending.facts.get("requirements", ()), *providers}
             if more.issubset(requirements):
                 break
             requirements = [*requirements, *sorted(more)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.metadata
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -16,8 +17,8 @@ from ..workspace import Workspace
 LEGACY_BACK_END = "setuptools.build_meta:__legacy__"
 TEST_GROUPS = ("test", "tests", "testing")
 
-# Projects that are built with --no-build-isolation import these without declaring them. No other
-# import's name is looked up on an index, where it might be a stranger's package.
+# Projects that are built with --no-build-isolation import these without declaring them. An index is
+# never asked for any other import by its name, which might be that of a stranger's package.
 _NAMED_LIKE_THEIR_MODULES = """
     cffi cmake cuport einops expecttest hypothesis jinja2 nanobind numpy packaging parameterized
     psutil pybind11 requests scipy setuptools setuptools_scm torch torchvision tqdm wheel"""
@@ -56,6 +57,15 @@ def _imported_by(files: Iterable[Path], folders: list[Path]) -> set[str]:
             if not own and not any((each / "__init__.py").is_file() for each in packages):
                 foreign.add(name)
     return foreign
+
+
+def installed_here(module: str) -> list[str]:
+    """The release that gives the user's own Python this module, if it came from an index."""
+    for each in importlib.metadata.distributions() if module else ():
+        if any(file.parts[0] in (module, f"{module}.py") for file in each.files or ()):
+            is_from_an_index = each.read_text("direct_url.json") is None
+            return [f"{each.metadata['Name']}=={each.version}"] * is_from_an_index
+    return []
 
 
 def _tests_in(folder: Path) -> Iterator[Path]:

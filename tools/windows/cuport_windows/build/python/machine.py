@@ -201,8 +201,7 @@ class Machine:
             ending = Ending(outcome, json.loads(facts.read_bytes()) if facts.exists() else {})
             if not ending.facts and outcome.status is not None:
                 raise Failure(
-                    "Wine could not start Windows's Python. It needs several GB of address space "
-                    "(ulimit -v), and CUPORT_WINEDEBUG=err+all shows other causes.\n"
+                    "Wine could not start Windows's Python; CUPORT_WINEDEBUG=err+all shows why.\n"
                     + outcome.output[-2000:].strip()
                 )
             if self.needs and (scratch / shims.LACKS).exists() and not run.request.only_verifies:
