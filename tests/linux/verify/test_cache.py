@@ -108,6 +108,49 @@ class Builds(BuildTest):
         self.assertNotIn("scratch", self.verify(MINE="-DY", UNREAD="1")["log"])
         self.verify(MINE="-DX", status=1)
 
+    def test_a_file_that_the_build_file_reads_itself(self):
+        lists = LISTS + """
+            file(STRINGS VERSION a)
+            file(STRINGS limits.csv b)
+            file(STRINGS version.h c REGEX [0-9])
+            string(REGEX MATCH [0-9] c "${c}")
+            add_definitions(-DSUM=${a}+${b}+${c})
+            """
+        makefile = (
+            "SUM := $(shell cat VERSION)+$(file <limits.csv)+$(shell tr -cd 0-9 <version.h)\n"
+            "all: a.o version.h\na.o: a.c\n\tgcc -DSUM=$(SUM) -c a.c\n"
+        )
+        source = '#include "version.h"\n#if SUM\n#error\n#endif\n'
+        self.write({"CMakeLists.txt": lists, "Makefile": makefile, "a.c": source})
+        texts = {"VERSION": "{}\n", "limits.csv": "{}\n", "version.h": "#define V {}\n"}
+        for build_file in ("CMakeLists.txt", "Makefile"):
+            self.write({name: text.format(0) for name, text in texts.items()})
+            self.verify(build_file)
+            for name, text in texts.items():
+                with self.subTest(build_file=build_file, name=name):
+                    self.write({name: text.format(1)})
+                    try:
+                        self.verify(build_file, status=1)
+                    finally:
+                        self.write({name: text.format(0)})
+                    self.verify(build_file)
+
+    def test_an_input_that_its_own_rule_does_not_name(self):
+        self.makefile("""
+            all: a.o b.o
+            a.o: a.c h.h
+            > gcc -c a.c
+            b.o:
+            > gcc -c -DB b.c
+            """)
+        sound = {"a.c": '#include "h.h"\n', "b.c": '#include "h.h"\n', "h.h": ""}
+        for name in ("h.h", "b.c"):
+            with self.subTest(name):
+                self.write(sound)
+                self.verify()
+                self.write({name: "#ifdef B\n#error\n#endif\n"})
+                self.assertEqual(self.findings(), [(name, 2, "compile-error")])
+
     def test_any_changes_of_headers_give_the_verdict_of_gcc(self):
         folders = ("p/first", "outside", "p/last")
         words = ["-Ifirst", f"-I{self.folder}/outside", "-Ilast"]

@@ -20,6 +20,8 @@ from .system import Run, System
 from .tools import compiling, windows
 
 _STATE = "state.json"
+# It marks a compile's entry from an edit of what it read until the build repeats it.
+_IS_STALE = "is_stale"
 
 
 def offer_dlls(run: Run, files: Iterable[Path]) -> None:
@@ -77,9 +79,7 @@ class Builder:
             cause = "the toolchain, an option or the environment"
         elif not state["outside"] or state["outside"] != self._state_of_outside():
             cause = "a file outside the project"
-        elif freshness.needs_scratch(changes, run.workspace.copy, compiles) or not (
-            self._system.survives(changes)
-        ):
+        elif freshness.needs_scratch(run, changes, compiles) or not self._system.survives(changes):
             cause = "the project"
         else:
             return state if self._system.is_incremental or state["outcome"] else {}
@@ -116,7 +116,12 @@ class Builder:
 
     def _build(self, job: Job) -> None:
         run, journal = self._run, Journal(self._work)
-        run.mirror.update(run.mirror.changes())
+        changes = run.mirror.changes()
+        edited = {f"{run.workspace.copy}/{name}" for name in changes.edited}
+        for each in journal.entries("compile"):
+            if not edited.isdisjoint((each["source"], *each["read"])):
+                job.add({**each, _IS_STALE: True})
+        run.mirror.update(changes)
         offer_dlls(run, (run.workspace.copy / name for name in run.mirror.names()))
         job.write()
         # The build tries again whatever failed, unless it stops sooner this time.
@@ -155,6 +160,10 @@ class Builder:
             self._start_from_scratch()
         try:
             self._build(self._job)
+            if any(_IS_STALE in each for each in Journal(self._work).entries("compile")):
+                say("building from scratch, since the build did not see an edit")
+                self._start_from_scratch()
+                self._build(self._job)
         except StepFailed as failure:
             has_skipped = self._job.chosen and self.has_placeholders
             if not has_skipped or failure.timed_out or self._is_the_codes_fault(failure):

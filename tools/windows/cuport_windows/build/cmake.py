@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..messages import Failure, say
 from ..toolchain.toolchain import PROGRAM
+from .file_kinds import is_header
 from .mirror import Changes
 from .steps import StepFailed, need
 from .system import Run, System
@@ -24,8 +25,9 @@ class CMake(System):
         self._is_configured = run.workspace.work / "configured"
 
     def survives(self, changes: Changes) -> bool:
-        """Ninja sees edits by itself."""
-        if changes.added or changes.removed or changes.overwritten:
+        """Ninja does not know that file(READ) has read a header, as for its version."""
+        has_header = any(map(is_header, changes.edited))
+        if changes.added or changes.removed or changes.overwritten or has_header:
             self._is_configured.unlink(missing_ok=True)
         return True
 

@@ -44,27 +44,38 @@ def of_toolchain(toolchain: Toolchain, kit: Path) -> str:
     )  # fmt: skip
 
 
+def _text_of_build_files(run: Run) -> bytes:
+    names = (n for n in run.mirror.names() if file_kinds.describes_a_build(os.path.basename(n)))
+    files = (run.workspace.root / name for name in names)
+    return b"\n".join(each.read_bytes() for each in files if os.access(each, os.R_OK))
+
+
 def of_environment(run: Run, is_all_read: bool) -> str:
     """A name for the variables that the build may read: all, or those that its files spell."""
     variables = {n: v for n, v in run.steps.environment.items() if not _VOLATILE.fullmatch(n)}
     if not is_all_read:
-        names = (n for n in run.mirror.names() if file_kinds.describes_a_build(os.path.basename(n)))
-        files = (run.workspace.root / name for name in names)
-        texts = (each.read_bytes() for each in files if os.access(each, os.R_OK))
-        spelt = {os.fsdecode(word) for text in texts for word in re.findall(rb"\w+", text)}
+        spelt = set(map(os.fsdecode, re.findall(rb"\w+", _text_of_build_files(run))))
         variables = {name: value for name, value in variables.items() if name in spelt}
     return cache.digest(json.dumps(variables, sort_keys=True))
 
 
-def needs_scratch(changes: Changes, copy: Path, compiles: Sequence[Entry]) -> bool:
+def needs_scratch(run: Run, changes: Changes, compiles: Sequence[Entry]) -> bool:
     """An old build folder keeps what an edited build file no longer makes, and no list of an
-    object's headers has one that would now be found first."""
+    object's headers has one that would now be found first. An edited file that no compiler has
+    read may be one that the build reads itself, such as VERSION."""
     came_or_went = map(os.path.basename, (*changes.added, *changes.removed))
     read_by_trials = {path for each in compiles for path in each["read_by_trials"]}
-    return any(map(file_kinds.may_be_included, came_or_went)) or any(
-        file_kinds.describes_a_build(os.path.basename(name)) or f"{copy}/{name}" in read_by_trials
-        for name in changes.edited
-    )
+    read = {path for each in compiles for path in (each["source"], *each["read"])} - read_by_trials
+    unread = [name for name in changes.edited if f"{run.workspace.copy}/{name}" not in read]
+    text = _text_of_build_files(run) if unread else b""
+
+    def may_be_read(name: str) -> bool:
+        if name.startswith(".git/"):
+            return name != ".git/index" and re.search(rb"(?i)\bgit(\b|_)", text) is not None
+        name = os.path.basename(name)
+        return file_kinds.may_be_included(name) or os.fsencode(name) in text
+
+    return any(map(file_kinds.may_be_included, came_or_went)) or any(map(may_be_read, unread))
 
 
 class Outside:

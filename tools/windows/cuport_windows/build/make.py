@@ -17,6 +17,7 @@ from .system import Run, System
 
 _TEST_TARGETS = ("test", "check")
 _ASKS_FOR_BASH = re.compile(rb"^[\w \t]*\bSHELL\s*[:?]*=.*bash", re.MULTILINE)
+_READS = re.compile(rb"\$[({](?:shell|file)\s.*")
 # In make's database, a comment comes before each name that has no rule of its own.
 _HAS_A_RULE = re.compile(r"^(?<!# Not a target:\n)(test|check)::?(?!=)", re.MULTILINE)
 
@@ -64,9 +65,10 @@ class Make(System):
         return self._on_windows if self._is_for_windows else self._on_linux
 
     def survives(self, changes: Changes) -> bool:
-        """make does not notice an edit of a header that no rule names."""
-        headers = {os.path.basename(each) for each in changes.edited if is_header(each)}
-        return not headers or headers <= set(re.split(r"[\s/]+", self._database))
+        """make does not notice an edit of a header from which it takes a variable's value."""
+        calls = b"".join(each for text in self._makefiles.values() for each in _READS.findall(text))
+        headers = map(os.path.basename, filter(is_header, changes.edited))
+        return not any(os.fsencode(each) in calls for each in headers)
 
     def build(self) -> None:
         request = self.run.request
