@@ -180,6 +180,22 @@ class PyTorch(WheelTest):
             self.assertIn(expected, said)
         self.assertEqual(self.wheels_in("."), [])
 
+    def test_projects_own_function_is_not_excused_for_having_pytorchs_types(self):
+        source = """\
+            #include <vector>
+            namespace at { class Tensor; void of_pytorch(std::vector<int>*); }
+            namespace c10::cuda { class CUDAStream; }
+            void forgotten(at::Tensor*, std::vector<int>*);
+            template <class T> void launch(c10::cuda::CUDAStream*);
+            extern "C" void PyInit_m() {
+              at::of_pytorch(nullptr);
+              forgotten(nullptr, nullptr);
+              launch<float>(nullptr);
+            }
+            """
+        self.write({"setup.py": setup_script("CUDAExtension", '["m.cpp"]'), "m.cpp": source})
+        self.assertEqual(self.findings(TORCH), [("m.cpp", n, "undefined-symbol") for n in (8, 9)])
+
     def mock_wheel(self, version, cuda):
         """Its torch_cuda.dll would have one function, which no header of PyTorch declares."""
         label = f"{version}+cu{cuda.replace('.', '')}"

@@ -11,13 +11,16 @@ from ...cl.programs import Outcome
 from ...link import cxx_imports, linker, pe
 from ...link.options import Options
 from ...runtime.import_libraries import EMPTY_ARCHIVE
+from ...toolchain import programs
 from ...toolchain.toolchain import Toolchain
 from ..journal import Entry, Job
 from .compiling import PLACEHOLDERS
 
 _UNDEFINED = re.compile(rb"undefined symbol: (?:__declspec\(dllimport\) )?(\S+)")
 _OF_PYTORCH = re.compile(r"(c10|torch)(_\w+)?\.lib")
-_PYTORCHS_NAME = re.compile(r"@(at|c10|torch|caffe2|pybind11)@@")
+_NAMESPACES = "(at|c10|torch|caffe2|pybind11)"
+_PYTORCHS_NAME = re.compile(f"@{_NAMESPACES}@@")
+_IN_PYTORCH = re.compile(f"^(const )?{_NAMESPACES}::", re.MULTILINE)
 _OF_PYTORCHS_CUDA = re.compile(r"@(cuda|CUDACachingAllocator)@(at|c10)@@|@CUDA\w*@.*(at|c10)@@")
 
 _NEEDS_MICROSOFTS = "it imports C++ that MSVC built, which needs Microsoft's headers (--headers)"
@@ -34,12 +37,25 @@ def entry_for(output: str, inputs: list[str], succeeded: bool, diagnostics: byte
     }  # fmt: skip
 
 
+def _is_pytorchs(symbol: str) -> bool:
+    """A function of the project's has PyTorch's names too, but only among its parameters."""
+    if not _PYTORCHS_NAME.search(symbol):
+        return False
+    if symbol.startswith("__imp_"):
+        return True
+    bare = ("access-specifier", "calling-convention", "member-type", "return-type", "variable-type")
+    command = [programs.find().llvm("llvm-undname"), *(f"--no-{each}" for each in bare), symbol]
+    return _IN_PYTORCH.search(programs.run(command, "reading a name", may_fail=True)) is not None
+
+
 def _excuse(symbol: str, toolchain: Toolchain, options: Options) -> str:
     """Why a symbol may be missing through no fault of the project's; empty if it may not."""
     if not any(_OF_PYTORCH.fullmatch(os.path.basename(each)) for each in options.inputs):
         return ""
+    if not _is_pytorchs(symbol):
+        return ""
     # The names of the standard library's types differ between cuport's library and Microsoft's.
-    if toolchain.libraries.is_cuports_cxx and "@std@@" in symbol and _PYTORCHS_NAME.search(symbol):
+    if toolchain.libraries.is_cuports_cxx and "@std@@" in symbol:
         return _NEEDS_MICROSOFTS
     folders = [Path(each) for each in options.values("libpath")]
     for_cuda = [linker.find(each, folders) for each in options.inputs if "c10_cuda" in each]
