@@ -60,6 +60,10 @@ class Stops(ProjectTest):
         self.write({"m/Makefile": makefile, "m/a.c": MAIN})
         self.assert_finding(self.only_finding("m"), "m/Makefile:2", "missing-source", "gone.c")
 
+    def test_a_missing_source_counts_where_the_build_ignores_the_error(self):
+        self.write({"Makefile": "all:\n\tgcc -c a.c\n\t-gcc -c gone.c\n", "a.c": MAIN})
+        self.assert_finding(self.only_finding(), "Makefile:3", "missing-source", "gone.c")
+
     def test_make_stops_at_its_own_error_and_at_a_recipe_of_a_folder_below(self):
         self.write(
             {"a.c": MAIN, "Makefile": "CC = gcc\nifndef KEY\n$(error KEY is not set)\nendif\n"}

@@ -275,6 +275,15 @@ class Wheels(WheelTest):
         places = {(file, line) for file, line, _ in self.findings("-j1")}
         self.assertEqual(places, {("a.c", 2), ("b.c", 2), ("c.c", 2)})
 
+    def test_fall_back_to_pure_python_is_explained_by_the_compile_that_failed(self):
+        script = """
+            from setuptools import Extension, setup
+            setup(ext_modules=[Extension("m", ["m.c"], optional=True)])
+            """
+        self.write({"setup.py": script, "m.c": "#include <unistd.h>\n"})
+        for command in ("verify", "test"):
+            self.assertRegex(self.cuport(command, status=1), r"m.c:1: .*\[missing-header\]")
+
     def test_script_gets_a_package_that_the_user_has_from_an_index(self):
         self.write({
             "p/setup.py": "import six, sys  # ext_modules\nsys.exit(f'has six {six.__version__}')\n",

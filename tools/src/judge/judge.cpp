@@ -46,6 +46,8 @@ class Hearing {
   /// One of those counts only if the build stopped there. CMake's are not recorded.
   bool counts(bool is_projects, bool has_succeeded, const std::string& diagnostics) const {
     if (is_projects || is_one_of(project_.build.system, "cmake list")) return true;
+    // A probe makes its source first, so a missing one is the project's, even in `-gcc gone.c`.
+    if (contains(diagnostics, "error: no input files")) return true;
     if (has_succeeded || !result_.failure) return false;
     // make goes on after an error, and Python does not.
     constexpr std::size_t kLastWords = 4000;

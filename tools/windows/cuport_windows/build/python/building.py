@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ...messages import Failure, say
 from ...toolchain import wine
 from ...toolchain.python_packages import normal_name
+from ..journal import Journal
 from ..steps import StepFailed
 from ..system import Run
 from ..tools.compiling import PLACEHOLDERS
@@ -168,6 +169,10 @@ class Build:
         added = self._complete(wheel, windows)
         # The tests may build an extension with load(), and a placeholder is no DLL.
         is_excused = request.command == "test" or (self._run.workspace.work / PLACEHOLDERS).exists()
+        journal = Journal(self._run.workspace.work)
+        failed = (each for each in journal.entries("compile") if not each["is_built"])
+        if not wheel.images and any(each["is_projects"] for each in failed):
+            raise StepFailed(f"{self._file.name} went on without its extension")
         if not (wheel.images or is_excused):
             message = f"{self._file.name} builds no extension as it stands."
             self._say_that_nothing_was_built(message, ending)
