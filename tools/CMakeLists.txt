@@ -28,7 +28,7 @@ function(cuport_tool_code target)
 endfunction()
 
 add_executable(cuport_tool src/main.cpp src/command_line.cpp src/json_array.cpp
-               src/terminal.cpp src/text.cpp)
+               src/terminal.cpp src/text.cpp src/words.cpp)
 cuport_tool_code(cuport_tool)
 target_link_libraries(cuport_tool PRIVATE CLI11::CLI11)
 set_target_properties(cuport_tool PROPERTIES

@@ -10,11 +10,10 @@
 #include "os/process.hpp"
 #include "os/quoting.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail::dropin {
 namespace {
-
-using Words = std::vector<std::string>;
 
 constexpr const char* kForcedHeader = "cuport/dropin.hpp";
 
@@ -59,9 +58,8 @@ void check_left_out(const Words& left_out) {
 
 // Values are refused: cl's variables take no `=`, and nvcc's split at spaces and commas.
 void check_macro_name(const std::string& name) {
-  const auto is_in_a_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
-      !std::all_of(name.begin(), name.end(), is_in_a_name)) {
+      !std::all_of(name.begin(), name.end(), is_name_character)) {
     throw std::invalid_argument(
         text("-D: `{}` is not the name of a macro, such as CUPORT_DROPIN_NO_isnan", name));
   }
@@ -104,7 +102,7 @@ Words folder_options(Compiler compiler, const Choices& choices) {
                             ? folder_for_nvcc(option, folder, choices.host_is_msvc())
                         : option == "-I" ? Words{option + folder}
                                          : Words{option, folder};
-    options.insert(options.end(), words.begin(), words.end());
+    append(options, words);
   };
   for (const std::string& folder : folders.own) add("-I", folder);
   add(takes_cls_options(compiler) ? "-I" : "-isystem", folders.stand_ins);
@@ -156,8 +154,7 @@ Flags flags_for(Compiler compiler, const Choices& choices) {
     check_macro_name(name);
     flags.last.push_back("-D" + name);
   }
-  const Words folders = folder_options(compiler, choices);
-  flags.last.insert(flags.last.end(), folders.begin(), folders.end());
+  append(flags.last, folder_options(compiler, choices));
   if (takes_cls_options(compiler)) {
     flags.last.push_back(text("-FI{}", kForcedHeader));
   } else {

@@ -7,15 +7,12 @@
 #include "dropin/host_options.hpp"
 #include "dropin/table.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail::dropin {
 namespace {
 
 using Fate = GccOption::Fate;
-
-void append(Words& words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-}
 
 [[noreturn]] void refuse_last(const std::string& option) {
   throw std::invalid_argument(text("The option {} is the last one, but needs a value.", option));

@@ -123,10 +123,10 @@ class Settings {
     return own != nullptr ? *own : document_;
   }
 
+  /// The table must have the setting.
   template <class Value>
   Value get(const char* name, const char* kind) const {
     const toml::node* node = table().get(name);
-    if (node == nullptr) return Value();
     const std::optional<Value> value = node->value_exact<Value>();
     if (!value) fail(node->source(), text("`{}` must be {}", name, kind));
     return *value;
@@ -134,7 +134,7 @@ class Settings {
 
   int count(const char* name) const {
     const auto number = get<std::int64_t>(name, "a whole number");
-    if (table().contains(name) && (number < 1 || number > std::numeric_limits<int>::max())) {
+    if (number < 1 || number > std::numeric_limits<int>::max()) {
       fail(table().get(name)->source(), text("`{}` must be 1 or more", name));
     }
     return static_cast<int>(number);
@@ -143,7 +143,7 @@ class Settings {
   std::string choice(const char* name, const Words& choices) const {
     const std::string kind = "one of " + join(choices, ", ");
     std::string word = get<std::string>(name, kind.c_str());
-    if (table().contains(name) && !is_one_of(word, join(choices, " "))) {
+    if (!is_one_of(word, join(choices, " "))) {
       fail(table().get(name)->source(), text("`{}` must be {}", name, kind));
     }
     return word;

@@ -36,7 +36,7 @@ void skip_to_first_member(std::ifstream& file) {
 
 }  // namespace
 
-Binary kind_of(const std::string& path) {
+Binary binary_kind_of(const std::string& path) {
   if (!is_file(path)) return Binary::missing;
   std::ifstream file(os::to_path(path), std::ios::binary);
   std::string start = next_bytes(file, kArchive.size());

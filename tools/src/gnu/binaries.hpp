@@ -13,7 +13,7 @@ namespace cuport::detail::gnu {
 /// `image` is a DLL or a program. All but `of_linux` are Windows's.
 enum class Binary : std::uint8_t { missing, of_linux, image, library, object, other };
 
-Binary kind_of(const std::string& path);
+Binary binary_kind_of(const std::string& path);
 
 struct Symbol {
   /// nm's letter: T for code, U for one that is undefined, and so on.

@@ -10,7 +10,7 @@
 namespace cuport::detail {
 namespace {
 
-int run_as_gnu(const gnu::Words& arguments) {
+int run_as_gnu(const Words& arguments) {
   const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
   const bool is_whole = dashes != arguments.begin() && arguments.end() - dashes > 1;
   if (CUPORT_WINDOWS != 0 || !is_whole || !is_one_of(dashes[1], "gcc g++ nvcc")) {
@@ -20,7 +20,7 @@ int run_as_gnu(const gnu::Words& arguments) {
   }
   const gnu::Kit kit = {arguments[0], {arguments.begin() + 1, dashes}};
   const std::string& name = dashes[1];
-  const gnu::Words words(dashes + 2, arguments.end());
+  const Words words(dashes + 2, arguments.end());
   if (name != "nvcc") return gnu::run_as_gcc(kit, words, name == "g++");
   // A Makefile's branch for Windows has written its options for nvcc.exe.
   if (os::variable("OS") == "Windows_NT") return kit.run("nvcc.exe", words);

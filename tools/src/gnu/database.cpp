@@ -11,8 +11,8 @@
 #include "gnu/database_file.hpp"
 #include "gnu/gcc_line.hpp"
 #include "gnu/nvcc_line.hpp"
+#include "gnu/shell.hpp"
 #include "os/files.hpp"
-#include "os/path.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::gnu {
@@ -80,12 +80,6 @@ Words from_clang_for_nvcc(const GccLine& line) {
   return for_nvcc(words);
 }
 
-/// `path` from `base`. Its last part stays even if it is a link, since its name says its language.
-std::string path_from(const std::string& base, const std::string& path) {
-  const os::Path whole = os::to_path(base) / os::to_path(path);
-  return real_path(os::to_text(whole.parent_path())) + "/" + os::to_text(whole.filename());
-}
-
 /// A build folder may have been deleted since, while its sources are still there.
 void leave_missing_folder(Compile& compile) {
   for (std::string& word : compile.words) {
@@ -101,7 +95,8 @@ void leave_missing_folder(Compile& compile) {
 /// Nothing if the source is in another language.
 std::optional<Compile> compile_of(const DatabaseEntry& entry, const std::string& base) {
   Compile compile = {"cl", real_path(entry.directory, base), "", {}};
-  compile.source = path_from(compile.folder, entry.file);
+  // A source that is a link keeps its own name, since that says its language.
+  compile.source = own_path(entry.file, compile.folder);
   Words words = entry.arguments.empty() ? shell_words(entry.command) : entry.arguments;
   while (!words.empty() && is_one_of(name_of(words[0]), kLaunchers)) words.erase(words.begin());
   if (words.empty()) throw std::invalid_argument("it has no command");
@@ -109,7 +104,7 @@ std::optional<Compile> compile_of(const DatabaseEntry& entry, const std::string&
   words = with_response_files_read({words.begin() + 1, words.end()}, compile.folder);
   const auto is_the_source = [&](const std::string& word) {
     return ends_with(word, name_of(compile.source)) &&
-           path_from(compile.folder, word) == compile.source;
+           own_path(word, compile.folder) == compile.source;
   };
 
   Language language = language_of(compile.source);

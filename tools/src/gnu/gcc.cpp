@@ -7,6 +7,7 @@
 #include "gnu/gcc_line.hpp"
 #include "gnu/linking.hpp"
 #include "gnu/make_rule.hpp"
+#include "gnu/shell.hpp"
 #include "gnu/stand_ins.hpp"
 #include "os/files.hpp"
 #include "terminal.hpp"

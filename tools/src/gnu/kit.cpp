@@ -1,6 +1,5 @@
 #include "gnu/kit.hpp"
 
-#include <fstream>
 #include <stdexcept>
 
 #include "os/child.hpp"
@@ -25,11 +24,6 @@ int status_of(const Words& command) {
   return exit.signal != 0 ? 1 : exit.status;
 }
 
-void write_to(const std::string& path, std::string_view bytes, std::ios::openmode mode) {
-  std::ofstream file(os::to_path(path), std::ios::binary | mode);
-  if (!(file << bytes << std::flush)) throw std::runtime_error("cannot write " + path);
-}
-
 }  // namespace
 
 int Kit::run(const char* tool, const Words& arguments) const {
@@ -52,7 +46,7 @@ Kit::Captured Kit::capture(const char* tool, const Words& arguments) const {
 std::string temporary_folder(const std::string& output, const Words& inputs) {
   const std::string command = text("{}\n{}\n{}", real_path("."), output, join(inputs, "\n"));
   std::string folder = text("{}/objects/{:016x}", work_folder(), std::hash<std::string>()(command));
-  std::filesystem::create_directories(os::to_path(folder));
+  make_folder(folder);
   return folder;
 }
 
@@ -71,21 +65,10 @@ bool make_object(const std::string& object, const std::string& source,
 }
 
 void note_translation(const Words& lost) {
-  write_to(work_folder() + "/translated", join(lost, "\n") + (lost.empty() ? "" : "\n"),
-           std::ios::app);
+  append_to_file(work_folder() + "/translated", join(lost, "\n") + (lost.empty() ? "" : "\n"));
   if (lost.empty()) return;
   standard_error().write(
       text("cuport: warning: MSVC has no equivalent for {}; it is left out\n", join(lost, " ")));
-}
-
-std::string stem_of(const std::string& path) { return os::to_text(os::to_path(path).stem()); }
-
-std::string with_extension(const std::string& path, const char* extension) {
-  return os::to_text(os::to_path(path).replace_extension(extension));
-}
-
-void write_file(const std::string& path, std::string_view bytes) {
-  write_to(path, bytes, std::ios::trunc);
 }
 
 void remove_file(const std::string& path) {

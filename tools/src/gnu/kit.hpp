@@ -4,9 +4,8 @@
 
 #include <functional>
 #include <string>
-#include <string_view>
 
-#include "gnu/words.hpp"
+#include "words.hpp"
 
 namespace cuport::detail::gnu {
 
@@ -42,11 +41,7 @@ bool make_object(const std::string& object, const std::string& source,
 /// Records for the report that options were translated, and warns of those that were `lost`.
 void note_translation(const Words& lost);
 
-/// The name without its folder and its extension.
-std::string stem_of(const std::string& path);
-std::string with_extension(const std::string& path, const char* extension);
-/// Writes in place, so that `path` may be a device or a link.
-void write_file(const std::string& path, std::string_view bytes);
+/// Clears the way for an output. Throws if a folder has its name.
 void remove_file(const std::string& path);
 
 }  // namespace cuport::detail::gnu

@@ -69,7 +69,7 @@ std::string find_library(const std::string& name, const Words& folders, bool is_
   for (const std::string& folder : folders) {
     for (const std::string& each : names) {
       std::string path = text("{}/{}", folder, each);
-      if (kind_of(path) == Binary::library) return path;
+      if (binary_kind_of(path) == Binary::library) return path;
     }
   }
   if (!is_exact) return name_on_windows(name);
@@ -79,7 +79,7 @@ std::string find_library(const std::string& name, const Words& folders, bool is_
 
 /// A library of Linux's that is named by its path is looked for as with -l.
 std::string find_file(const std::string& path, const Words& folders) {
-  const Binary kind = kind_of(path);
+  const Binary kind = binary_kind_of(path);
   const std::string library = library_named_by(path);
   if (!library.empty() &&
       (kind == Binary::of_linux || (kind == Binary::missing && path[0] == '/'))) {

@@ -30,7 +30,7 @@ bool says_what_to_export(const std::string& object) {
 Words exports_of(const Kit& kit, const LinkInputs& inputs) {
   Words objects = inputs.whole;
   for (const std::string& file : inputs.files) {
-    if (kind_of(file) == Binary::object) objects.push_back(file);
+    if (binary_kind_of(file) == Binary::object) objects.push_back(file);
   }
   if (std::any_of(objects.begin(), objects.end(), says_what_to_export)) return {};
   std::set<std::string> lines;

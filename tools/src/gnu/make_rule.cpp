@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "os/files.hpp"
-#include "os/path.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::gnu {
@@ -24,7 +23,7 @@ std::string escaped(const std::string& path) {
 
 /// make knows a generated header by its path from the current folder.
 std::string as_named_by_gcc(const std::string& header, const std::string& here) {
-  const std::string normal = os::to_text(os::to_path(header).lexically_normal());
+  const std::string normal = normal_path(header);
   return starts_with(header, here + "/") ? relative_path(normal, here) : normal;
 }
 

@@ -5,6 +5,7 @@
 #include "gnu/binaries.hpp"
 #include "gnu/linking.hpp"
 #include "gnu/nvcc_line.hpp"
+#include "gnu/shell.hpp"
 #include "gnu/stand_ins.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -64,7 +65,7 @@ int link_device_code(const Kit& kit, const NvccLine& line, const Words& files,
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!is_file(files[i])) continue;
     // nvcc.exe knows objects and libraries by Windows's extensions.
-    const char* extension = kind_of(files[i]) == Binary::library ? ".lib" : ".obj";
+    const char* extension = binary_kind_of(files[i]) == Binary::library ? ".lib" : ".obj";
     const std::string alias = text("{}/input-{}{}", temporary, i, extension);
     remove_file(alias);
     std::filesystem::create_symlink(os::to_path(real_path(files[i])), os::to_path(alias));

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "dropin/translation.hpp"
-#include "gnu/words.hpp"
+#include "words.hpp"
 
 namespace cuport::detail::gnu {
 

@@ -6,8 +6,8 @@
 #include "judge/build_failures.hpp"
 #include "judge/cures.hpp"
 #include "judge/options.hpp"
+#include "judge/phrases.hpp"
 #include "judge/stand_ins.hpp"
-#include "judge/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -80,9 +80,7 @@ class Blame {
       return false;
     }
     constexpr std::size_t kLastWords = 300;
-    const std::string& output = compile_.diagnostics;
-    const std::string said =
-        as_phrase(output.substr(output.size() - std::min(output.size(), kLastWords)));
+    const std::string said = as_phrase(tail(compile_.diagnostics, kLastWords));
     notebook_.add_failure("toolchain", source(),
                           text("The compiler failed, and gave no error in the code. {}.",
                                said.empty() ? "It said nothing" : as_valid_utf8(said)));
@@ -96,7 +94,6 @@ class Blame {
     return project_.is_stand_in(path) || project_.is_microsofts(path);
   }
   Place source() const { return {compile_.source}; }
-  bool has_dropin() const { return compile_.dropin != "none"; }
 
   bool is_promoted_warning(const Diagnostic& error) const {
     // These three have a warning's number, and are errors by default.
@@ -109,7 +106,7 @@ class Blame {
 
   /// The last try of a CUDA file that fails has the drop-in.
   bool passes_with_dropin() const {
-    return compile_.tool == "nvcc" && !has_dropin() && !compile_.hidden.empty() &&
+    return compile_.tool == "nvcc" && !compile_.has_dropin() && !compile_.hidden.empty() &&
            !contains(compile_.hidden.back(), "error");
   }
 
@@ -189,15 +186,13 @@ class Blame {
     if (is_one_of(error.tool, "clang nvcc")) return false;
     if (starts_with(error.text, "Ptx assembly aborted")) return has_error_;
     // ptxas knows only the lines of the PTX, but it quotes the instruction or the function.
-    const Strings names = quoted_in(error.text);
-    const auto has_name = [&](const std::string& line) {
-      return !names.empty() && has_word(line, names[0]);
-    };
+    const std::string name = first_quoted(error.text);
+    const auto has_name = [&](const std::string& line) { return has_word(line, name); };
     const Place place =
         project_.texts.find(project_.users_files_of(compile_), has_name).value_or(source());
     Finding& finding = notebook_.add(error.tool == "nvlink" ? "link-error" : "compile-error", place,
                                      text("{}: {}", error.tool, error.text));
-    add_cure(finding, text("{} fatal : {}", error.tool, error.text), has_dropin());
+    add_cure(finding, text("{} fatal : {}", error.tool, error.text), compile_.has_dropin());
     return true;
   }
 
@@ -212,8 +207,8 @@ class Blame {
       finding.details.push_back(text("The compiler says so at {}.", shown(origin)));
     if (is_promoted_warning(error))
       finding.details.emplace_back("cl.exe only warns of this, but the build has /WX (C2220).");
-    const bool is_known =
-        add_cure(finding, error, has_dropin(), project_.texts.line_at(own ? place : origin));
+    const bool is_known = add_cure(finding, error, compile_.has_dropin(),
+                                   project_.texts.line_at(own ? place : origin));
     if (is_missing && is_known) notebook_.rule_out_dependency(error.missing_header());
     return finding;
   }
@@ -235,7 +230,7 @@ class Blame {
       if (is_harmless(warning, source_line)) continue;
       Finding& finding = notebook_.add("compile-warning", *place, warning.text);
       finding.details = {consequence};
-      add_cure(finding, warning, has_dropin(), source_line);
+      add_cure(finding, warning, compile_.has_dropin(), source_line);
     }
   }
 

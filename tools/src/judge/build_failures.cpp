@@ -4,7 +4,7 @@
 
 #include "front/file_kind.hpp"
 #include "judge/options.hpp"
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -22,26 +22,20 @@ constexpr std::string_view kUnixModules =
 struct Stop {
   std::optional<Place> place;
   std::string message;
-  Strings details;
+  Words details;
   /// The source or the dependency that it misses, if that is why.
   std::string source;
   std::string dependency;
 };
 
-std::string first_quoted(std::string_view words) {
-  const Strings pieces = quoted_in(words);
-  return pieces.empty() ? "" : pieces[0];
-}
-
 bool is_compiled(const std::string& path) {
   const FileKind kind = kind_of(path);
-  return (kind != FileKind::other && kind < FileKind::python) ||
-         is_one_of(extension_of(path), ".o .obj");
+  return (kind != FileKind::other && kind < FileKind::python) || is_object(path);
 }
 
 /// Each of the path's endings, from the longest to the file's name: a build file has some of it.
-Strings endings_of(const std::string& path) {
-  Strings endings = {path};
+Words endings_of(const std::string& path) {
+  Words endings = {path};
   for (std::size_t at = path.find('/'); at != std::string::npos; at = path.find('/', at + 1))
     endings.push_back(path.substr(at + 1));
   return endings;
@@ -77,8 +71,8 @@ class Log {
   }
 
   /// The last lines before `end` that say something of a failure.
-  Strings last_lines(std::size_t end = std::string::npos) const {
-    Strings lines;
+  Words last_lines(std::size_t end = std::string::npos) const {
+    Words lines;
     for (std::size_t i = std::min(end, lines_.size()); i > 0 && lines.size() < kMostDetails; --i) {
       const std::string_view line = trimmed(lines_[i - 1]);
       if (contains(line, ": *** ") && !lines.empty()) break;
@@ -110,7 +104,7 @@ class Log {
     Stop stop;
     const std::string_view rest = after(lines_[head], "CMake Error");
     if (starts_with(rest, " at ")) stop.place = cmakes_place(rest.substr(4));
-    Strings paragraphs = {std::string(starts_with(rest, ":") ? rest.substr(1) : "")};
+    Words paragraphs = {std::string(starts_with(rest, ":") ? rest.substr(1) : "")};
     const std::size_t margin = lines_[head].find('C');
     bool is_in_stack = false;
     for (std::size_t i = head + 1; i < lines_.size(); ++i) {
@@ -219,7 +213,7 @@ class Log {
 
   const Project& project_;
   const std::string folder_;
-  const Strings lines_;
+  const Words lines_;
 };
 
 /// CMake tries each compiler with the project's options, and quotes it if it refuses one.
@@ -254,14 +248,14 @@ void add_build_error(const Project& project, const Stop& stop, Notebook& noteboo
 
 void add_missing_source(const Project& project, const std::string& name, Notebook& notebook) {
   const std::string path = absolute_from(folder_of(project.build.build_file), name);
-  const bool is_object = is_one_of(extension_of(path), ".o .obj");
-  Strings spellings = endings_of(path);
+  Words spellings = endings_of(path);
   // A Makefile may list the sources, the objects or only their stems.
-  const std::string stem = name_of(path).substr(0, name_of(path).rfind('.'));
+  const std::string stem = stem_of(path);
   spellings.insert(spellings.end(), {stem + ".", stem});
   notebook.add("missing-source", project.naming(spellings).value_or(project.anywhere()),
-               is_object ? text("the build needs {}, and has no source to make it from", name)
-                         : text("the build names {}, which does not exist", display_path(path)));
+               is_object(path)
+                   ? text("the build needs {}, and has no source to make it from", name)
+                   : text("the build names {}, which does not exist", display_path(path)));
 }
 
 void judge_failure(const Project& project, const Failure& failure, bool is_explained,
@@ -272,14 +266,13 @@ void judge_failure(const Project& project, const Failure& failure, bool is_expla
     if (stop.source.empty()) continue;
     const std::size_t faults = notebook.faults();
     // An object is also missing when its source did not compile.
-    if (!is_explained || !is_one_of(extension_of(stop.source), ".o .obj"))
+    if (!is_explained || !is_object(stop.source))
       add_missing_source(project, stop.source, notebook);
     is_explained |= notebook.faults() > faults;
   }
   if (is_explained ||
       (failure.step == "configure" && add_options_of_probes(project, failure.output, notebook))) {
-    for (const std::string& sentence : notebook.advice_that_holds(project.result.advice))
-      notebook.add_note(sentence);
+    notebook.add_advice(project.result.advice);
     return;
   }
   const std::size_t faults = notebook.faults();

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "explain/causes.hpp"
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::judging {
@@ -78,8 +78,7 @@ bool add_cure(report::Finding& finding, const Diagnostic& diagnostic, bool has_d
   std::string message = text("a(1): error{}: {}", code, diagnostic.text);
   for (const auto& [clangs, microsofts] : kEquivalents) {
     if (!contains(diagnostic.text, clangs) && !contains(diagnostic.code, clangs)) continue;
-    const Strings names = quoted_in(diagnostic.text);
-    message = text("a(1): error {} '{}'", microsofts, names.empty() ? "" : names[0]);
+    message = text("a(1): error {} '{}'", microsofts, first_quoted(diagnostic.text));
   }
   if (add_cure(finding, message, has_dropin, source_line)) return true;
   const std::string word = has_dropin ? "" : word_operator_in(source_line);

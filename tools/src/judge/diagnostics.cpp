@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "judge/phrases.hpp"
 #include "judge/project.hpp"
-#include "judge/words.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::judging {
@@ -37,7 +37,7 @@ struct Label {
 std::optional<Label> read_label(std::string_view words) {
   constexpr std::size_t kLongest = 40;
   if (words.size() > kLongest) return std::nullopt;
-  Strings parts = split(words, " ");
+  Words parts = split(words, " ");
   while (parts.size() > 1 && is_one_of(parts[0], "fatal catastrophic internal Command line"))
     parts.erase(parts.begin());
   if (parts.empty() || parts.size() > 2) return std::nullopt;
@@ -135,13 +135,12 @@ std::string Diagnostic::missing_header() const {
   const bool is_missing = contains(text, "' file not found") ||
                           starts_with(text, "cannot open source file") ||
                           starts_with(text, "Cannot open include file");
-  const Strings names = is_missing ? quoted_in(text) : Strings();
-  return names.empty() ? "" : names[0];
+  return is_missing ? first_quoted(text) : "";
 }
 
 std::vector<Diagnostic> parse_diagnostics(const std::string& output, const std::string& folder) {
   std::vector<Diagnostic> found;
-  const Strings lines = split_lines(output);
+  const Words lines = split_lines(output);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string& line = lines[i];
     if (starts_with(line, " ")) {

@@ -6,8 +6,8 @@
 #include "judge/blame.hpp"
 #include "judge/build_failures.hpp"
 #include "judge/links.hpp"
+#include "judge/phrases.hpp"
 #include "judge/summary.hpp"
-#include "judge/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -15,9 +15,9 @@ namespace cuport::detail::judging {
 namespace {
 
 /// Judges one project's build, step by step.
-class Hearing {
+class BuildJudge {
  public:
-  Hearing(const Project& project, const std::string& command, Notebook& notebook, Tally& tally)
+  BuildJudge(const Project& project, const std::string& command, Notebook& notebook, Tally& tally)
       : project_(project),
         result_(project.result),
         is_verify_(command == "verify"),
@@ -52,9 +52,8 @@ class Hearing {
     // make goes on after an error, and Python does not.
     constexpr std::size_t kLastWords = 4000;
     std::string_view output = result_.failure->output;
-    if (project_.build.system != "make")
-      output.remove_prefix(output.size() - std::min(output.size(), kLastWords));
-    const Strings lines = split(diagnostics, "\r\n");
+    if (project_.build.system != "make") output = tail(output, kLastWords);
+    const Words lines = split(diagnostics, "\r\n");
     return std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
       return contains(line, "error") && contains(output, line);
     });
@@ -82,7 +81,7 @@ class Hearing {
     (compile.tool == "nvcc" ? tally_.by_nvcc : tally_.by_clang).insert(source);
     if (compile.state == "cached" || result_.is_reused) tally_.unchanged.insert(source);
     if (!compile.succeeded && compile.lost_kernels.empty()) tally_.refused.insert(source);
-    tally_.has_dropin |= compile.dropin != "none";
+    tally_.has_dropin |= compile.has_dropin();
     tally_.is_dropin_unadopted |= compile.dropin == "added" && !project_.build.build_file.empty();
   }
 
@@ -111,20 +110,15 @@ class Hearing {
     judge_links(project_, compiles_, links, notebook_);
   }
 
-  /// It is true if there is an error or a failure among that.
+  /// Returns whether that has an error or a failure.
   bool add_what_the_engine_saw() {
     const std::size_t faults = notebook_.faults();
     for (const Problem& problem : result_.problems) {
       const Place place = problem.place.path.empty() ? project_.anywhere() : problem.place;
       notebook_.add(problem.rule, place, problem.message).details = problem.details;
     }
-    for (const EngineGap& gap : result_.gaps) {
-      if (gap.is_failure) {
-        notebook_.add_failure(gap.kind, {gap.file}, gap.message);
-      } else {
-        notebook_.add_gap(gap.kind, {gap.file}, gap.message);
-      }
-    }
+    for (const EngineGap& gap : result_.gaps)
+      notebook_.add_failure(gap.kind, {gap.file}, gap.message);
     return notebook_.faults() > faults;
   }
 
@@ -133,8 +127,7 @@ class Hearing {
       notebook_.add_failure("timeout", project_.anywhere(), as_sentence(failure.message));
     } else if (result_.status == "tests-failed") {
       tally_.test_failures.push_back(as_sentence(failure.message));
-      for (const std::string& sentence : notebook_.advice_that_holds(result_.advice))
-        notebook_.add_note(sentence);
+      notebook_.add_advice(result_.advice);
     } else {
       judge_failure(project_, failure, is_explained, notebook_);
     }
@@ -205,7 +198,7 @@ Verdict judge(const std::vector<Build>& builds, const std::string& command,
   Tally tally;
   for (const Build& build : builds) {
     const Project project(build, texts);
-    Hearing(project, command, notebook, tally).judge();
+    BuildJudge(project, command, notebook, tally).judge();
     verdict.has_failed |= project.result.status != "built";
     if (!project.result.output.empty()) verdict.output_folders.push_back(project.result.output);
   }

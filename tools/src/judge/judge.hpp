@@ -24,7 +24,7 @@ struct Build {
 };
 
 struct Verdict {
-  /// Its summary lacks the first line, which is made from `headline`.
+  /// It has no rules yet. Its summary lacks the first line, which is made from `headline`.
   report::Report report;
   /// "Compiled 2 files for MSVC 19.44 (2 with clang-cl)". The caller adds the counts of findings,
   /// which are known only after suppression.

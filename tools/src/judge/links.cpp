@@ -6,9 +6,9 @@
 
 #include "judge/cures.hpp"
 #include "judge/mentions.hpp"
+#include "judge/phrases.hpp"
 #include "judge/stand_ins.hpp"
 #include "judge/symbols.hpp"
-#include "judge/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -23,7 +23,10 @@ constexpr std::string_view kSignsOfLibraries = "link lib ld";
 /// One of lld-link's errors, with the lines that follow it.
 struct LinkError {
   std::string text;
-  Strings context;
+  Words context;
+
+  /// The file that it could not open; else empty.
+  std::string missing_file() const { return first_quoted(after(text, "could not open")); }
 };
 
 std::vector<LinkError> errors_of(const Link& link) {
@@ -45,7 +48,7 @@ std::vector<LinkError> errors_of(const Link& link) {
 }
 
 /// "core" for build/core.cp312-win_amd64.pyd.
-std::string stem_of(const std::string& path) {
+std::string target_of(const std::string& path) {
   return std::string(before(name_of(replaced(path, "\\", "/")), "."));
 }
 
@@ -97,8 +100,8 @@ class Links {
   }
 
   Place place_of_target(const Link& link) const {
-    const std::string stem = stem_of(link.output);
-    Strings names = {stem};
+    const std::string stem = target_of(link.output);
+    Words names = {stem};
     if (starts_with(stem, "lib")) names.push_back(stem.substr(3));
     return project_.naming(names, project_.build.system == "make" ? ":" : kSignsOfATarget)
         .value_or(project_.anywhere());
@@ -125,16 +128,16 @@ class Links {
             replaced(after(error.text, "symbol: "), "__declspec(dllimport) ", "");
         if (const auto place = users_place(error, "referenced by "))
           uses.emplace(without_import_prefix(name), *place);
-      } else if (const Strings names = quoted_in(after(error.text, "Undefined reference"));
-                 !names.empty()) {
-        add_undefined_on_device(link, name_of_device_symbol(project_, names[0]));
+      } else if (const std::string symbol = first_quoted(after(error.text, "Undefined reference"));
+                 !symbol.empty()) {
+        add_undefined_on_device(link, name_of_device_symbol(project_, symbol));
       } else if (is_about_an_empty_dll(error)) {
         follows_an_empty_dll = true;
       } else if (link.unjudged.empty()) {
         add_link_error(link, error);
       }
     }
-    Strings undefined;
+    Words undefined;
     for (const std::string& symbol : link.undefined)
       undefined.push_back(without_import_prefix(symbol));
     if (!undefined.empty() && !follows_an_empty_dll) {
@@ -160,17 +163,17 @@ class Links {
   }
 
   bool is_about_an_empty_dll(const LinkError& error) const {
-    const Strings files = quoted_in(after(error.text, "could not open"));
-    return !files.empty() && std::any_of(links_.begin(), links_.end(), [&](const Link* link) {
-      const std::string dll = lower_case(stem_of(link->output));
-      const std::string library = lower_case(stem_of(files[0]));
+    const std::string file = error.missing_file();
+    return !file.empty() && std::any_of(links_.begin(), links_.end(), [&](const Link* link) {
+      const std::string dll = lower_case(target_of(link->output));
+      const std::string library = lower_case(target_of(file));
       return is_empty_dll(*link) && (dll == library || dll == "lib" + library);
     });
   }
 
   void add_link_error(const Link& link, const LinkError& error) {
-    const Strings files = quoted_in(after(error.text, "could not open"));
-    if (!files.empty()) return add_missing_library(link, files[0]);
+    const std::string file = error.missing_file();
+    if (!file.empty()) return add_missing_library(link, file);
     const bool is_duplicate = starts_with(error.text, "duplicate symbol");
     const std::optional<Place> place = place_of_duplicate(error);
     Finding& finding =
@@ -184,7 +187,7 @@ class Links {
 
   void add_missing_library(const Link& link, const std::string& file) {
     const std::string name = name_of(replaced(file, "\\", "/"));
-    const std::string stem = name.substr(0, name.rfind('.'));
+    const std::string stem = stem_of(name);
     const auto place = project_.naming({name, "-l" + stem, stem}, kSignsOfLibraries);
     if (is_lacking_library(project_, name))
       return add_lack(place.value_or(project_.anywhere()), name);
@@ -237,7 +240,7 @@ class Links {
     } else if (!add_pythons_cure(finding, "a.obj : error LNK2019: unresolved external symbol " +
                                               all.in_full(symbol))) {
       add_cure(finding, text("a(1): error C2065: '{}': undeclared identifier", symbol),
-               !is_needed || need->needer->dropin != "none");
+               !is_needed || need->needer->has_dropin());
     }
   }
 
@@ -316,7 +319,7 @@ class Links {
     for (const Link* link : links_) {
       for (const std::string& judged : link->undefined) needs.erase(without_import_prefix(judged));
     }
-    Strings names;
+    Words names;
     names.reserve(needs.size());
     for (const auto& each : needs) names.push_back(each.first);
     symbols().study(names);

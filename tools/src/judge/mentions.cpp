@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::judging {
@@ -15,7 +15,7 @@ std::optional<Place> find(const Project& project, const std::string& name, const
                           const Accepts& accepts) {
   // So much of a line tells a use from a declaration, however long the line is.
   constexpr std::size_t kReach = 200;
-  const Strings names = names_in(without_template_arguments(name));
+  const Words names = names_in(without_template_arguments(name));
   if (names.empty()) return std::nullopt;
   // CUDA's libraries have macros that add a version to their functions' names.
   std::string_view last = names.back();
@@ -50,7 +50,7 @@ std::optional<Place> first_mention(const Project& project, const std::string& na
 
 std::optional<Place> first_use(const Project& project, const std::string& name,
                                const Compile& compile) {
-  const Strings argument = names_in(before(before(after(name, "<"), ","), ">"));
+  const Words argument = names_in(before(before(after(name, "<"), ","), ">"));
   const auto has_argument = [&](std::string_view, std::string_view rest) {
     return starts_with(rest, "<") && contains(before(rest, ">"), argument.back());
   };

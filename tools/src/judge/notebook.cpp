@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -31,7 +31,7 @@ auto identity_of(const Finding& finding) {
 }
 
 void merge(const Finding& repeat, Finding& first) {
-  Strings& details = first.details;
+  Words& details = first.details;
   if (repeat.message != first.message && details.size() < kMostDetails &&
       std::find(details.begin(), details.end(), repeat.message) == details.end())
     details.push_back(repeat.message);
@@ -77,14 +77,18 @@ void Notebook::add_note(std::string sentence) {
     notes_.push_back(std::move(sentence));
 }
 
-Strings Notebook::advice_that_holds(const Strings& advice) const {
-  Strings kept;
+Words Notebook::advice_that_holds(const Words& advice) const {
+  Words kept;
   for (const std::string& sentence : advice) {
     const auto is_named = [&](const std::string& header) { return has_word(sentence, header); };
     if (std::none_of(no_dependencies_.begin(), no_dependencies_.end(), is_named))
       kept.push_back(as_sentence(sentence));
   }
   return kept;
+}
+
+void Notebook::add_advice(const Words& advice) {
+  for (const std::string& sentence : advice_that_holds(advice)) add_note(sentence);
 }
 
 std::size_t Notebook::faults() const { return errors_ + failures_.size(); }
@@ -96,7 +100,6 @@ report::Report Notebook::as_report(Texts& texts) const {
     if (!is_new) merge(finding, entry->second);
   }
   report::Report report;
-  report.rules = rules();
   std::set<std::string> unplaced_options;
   for (auto& [identity, finding] : first) {
     const bool has_error_too = first.count({finding.path, finding.line, "compile-error", ""}) != 0;

@@ -28,7 +28,9 @@ class Notebook {
   /// Says that a missing header is Linux's own or a stand-in's, and so belongs to no dependency.
   void rule_out_dependency(const std::string& header) { no_dependencies_.insert(header); }
   /// The engine's advice, but for the sentences about such headers.
-  Strings advice_that_holds(const Strings& advice) const;
+  Words advice_that_holds(const Words& advice) const;
+  /// Adds each of the sentences that hold as a note.
+  void add_advice(const Words& advice);
 
   /// How many errors and failures there have been, with repeats, outside excluded files.
   std::size_t faults() const;
@@ -42,7 +44,7 @@ class Notebook {
   std::size_t errors_ = 0;
   std::vector<report::Gap> failures_;
   std::vector<report::Gap> gaps_;
-  Strings notes_;
+  Words notes_;
   std::set<std::string> no_dependencies_;
 };
 

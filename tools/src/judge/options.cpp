@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -19,15 +19,15 @@ std::string architecture_in(const std::string& name) {
 }
 
 /// CMake writes 61 for sm_61, and PyTorch 6.1.
-Strings spellings_of_architecture(const std::string& number) {
+Words spellings_of_architecture(const std::string& number) {
   std::string dotted = number;
   dotted.insert(std::min(dotted.find_last_of("0123456789"), dotted.size()), ".");
   return {"compute_" + number, "sm_" + number, dotted, number};
 }
 
 /// cl.exe takes a dash or a slash, and prints a slash.
-Strings spellings_of_options(const Strings& options) {
-  Strings spellings;
+Words spellings_of_options(const Words& options) {
+  Words spellings;
   // Where a message quotes two, the later is the likelier to be the project's own.
   for (auto option = options.rbegin(); option != options.rend(); ++option) {
     spellings.push_back(*option);
@@ -37,8 +37,8 @@ Strings spellings_of_options(const Strings& options) {
 }
 
 /// nvcc takes a bare option of cl.exe's for a second source, and does not say which it is.
-Strings options_for_cl_among(const Strings& words) {
-  Strings options;
+Words options_for_cl_among(const Words& words) {
+  Words options;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const bool is_value =
         i > 0 && is_one_of(words[i - 1], "-Xcompiler --compiler-options -Xlinker");
@@ -65,7 +65,7 @@ bool is_about_an_option(const Diagnostic& diagnostic) {
 
 void judge_option(const Project& project, const Compile& compile, const Diagnostic& diagnostic,
                   Notebook& notebook) {
-  Strings options = quoted_in(diagnostic.text);
+  Words options = quoted_in(diagnostic.text);
   const bool has_build_file = !project.build.build_file.empty();
   if (!diagnostic.is_error) {
     if (diagnostic.code != "D9002" || options.empty() || !is_worth_a_note(options[0])) return;

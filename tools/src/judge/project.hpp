@@ -15,20 +15,22 @@ namespace cuport::detail::judging {
 
 /// The absolute form of a path that a program printed while it ran in `folder`.
 std::string absolute_from(const std::string& folder, std::string_view printed);
+/// Whether the name is that of an object file.
+bool is_object(const std::string& path);
 /// "a.cu:3", as the user would write it.
 std::string shown(const Place& place);
 
 /// The lines of files, each read once. A file that cannot be read has none.
 class Texts {
  public:
-  const Strings& lines_of(const std::string& path);
+  const Words& lines_of(const std::string& path);
   std::string line_at(const Place& place);
   /// The first line of these files that `matches` and is no comment.
-  std::optional<Place> find(const Strings& paths,
+  std::optional<Place> find(const Words& paths,
                             const std::function<bool(const std::string&)>& matches);
 
  private:
-  std::map<std::string, Strings> lines_;
+  std::map<std::string, Words> lines_;
 };
 
 class Project {
@@ -48,19 +50,19 @@ class Project {
   bool is_microsofts(const std::string& path) const;
 
   /// The source, and then the user's files that it includes.
-  Strings users_files_of(const Compile& compile) const;
+  Words users_files_of(const Compile& compile) const;
   /// The build file, or else the project's folder.
   Place anywhere() const;
   /// The line of a build file that has the first of `spellings` that any has. Lines that have one
   /// of the space-separated `hints`, in any case, are preferred.
-  std::optional<Place> naming(const Strings& spellings, std::string_view hints = "") const;
+  std::optional<Place> naming(const Words& spellings, std::string_view hints = "") const;
 
  private:
   bool is_toolchains(const std::string& path) const;
-  const Strings& build_files() const;
+  const Words& build_files() const;
 
   const std::string current_folder_;
-  mutable std::optional<Strings> build_files_;
+  mutable std::optional<Words> build_files_;
   mutable std::map<std::string, bool> is_users_;
   /// Each of a build's compiles may ask about the same option.
   mutable std::map<std::string, std::optional<Place>> named_;

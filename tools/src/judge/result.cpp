@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "judge/words.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail::judging {
 namespace {
@@ -93,7 +93,7 @@ Failure read_failure(const Json& object) {
 EngineGap read_gap(const Json& object) {
   EngineGap to;
   const Members read(object);
-  read("kind", to.kind)("file", to.file)("message", to.message)("is_failure", to.is_failure);
+  read("kind", to.kind)("file", to.file)("message", to.message);
   return to;
 }
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace cuport::detail::judging {
+#include "words.hpp"
 
-using Strings = std::vector<std::string>;
+namespace cuport::detail::judging {
 
 struct Place {
   /// It is absolute.
@@ -29,11 +29,11 @@ struct Toolchain {
   std::string llvm;
   bool has_microsofts_cxx = false;
   bool has_microsofts_libraries = false;
-  Strings stand_ins;
+  Words stand_ins;
   /// These stand-ins have the faults of Microsoft's headers, so an error in them is the caller's.
   std::string math_model;
-  Strings microsofts;
-  Strings dropin;
+  Words microsofts;
+  Words dropin;
   std::string downloads;
   /// The folder of the files that the build generates. It is below `downloads`.
   std::string work;
@@ -48,7 +48,7 @@ struct Compile {
   std::string tool;
   std::string folder;
   std::string source;
-  Strings words;
+  Words words;
   std::string object;
   /// "compiled", "cached" or "skipped".
   std::string state;
@@ -57,7 +57,7 @@ struct Compile {
   bool is_projects = false;
   std::string diagnostics;
   /// The diagnostics of later tries, in which the first errors were cured.
-  Strings hidden;
+  Words hidden;
   /// The diagnostics of a try without NDEBUG, if that failed.
   std::string with_asserts;
   /// NVIDIA's compilers took the file, so what follows is clang's judgement of their output.
@@ -65,26 +65,28 @@ struct Compile {
   /// "none", "build" if the project has adopted the drop-in, or "added" by --dropin.
   std::string dropin;
   /// The files outside the toolchain that it read.
-  Strings read;
+  Words read;
   bool uses_torch = false;
   /// For each pass of the preprocessor, each place at which it entered or resumed a file.
   std::vector<std::vector<Place>> passes;
   /// The libraries whose headers came from this machine.
-  Strings borrowed;
+  Words borrowed;
   std::vector<LostKernel> lost_kernels;
+
+  bool has_dropin() const { return dropin != "none"; }
 };
 
 struct Link {
   std::string output;
-  Strings inputs;
+  Words inputs;
   bool succeeded = false;
   std::string diagnostics;
   bool is_dll = false;
   int exports = 0;
   /// The names of DLLs.
-  Strings imports;
+  Words imports;
   /// The symbols that the linker missed, mangled.
-  Strings undefined;
+  Words undefined;
   /// Why the link could not be done whole; else empty.
   std::string unjudged;
 };
@@ -97,11 +99,11 @@ struct Failure {
   bool timed_out = false;
 };
 
+/// Something that the engine could not build, which leaves the run without a verdict.
 struct EngineGap {
   std::string kind;
   std::string file;
   std::string message;
-  bool is_failure = false;
 };
 
 /// An error that only the engine can see.
@@ -109,7 +111,7 @@ struct Problem {
   std::string rule;
   Place place;
   std::string message;
-  Strings details;
+  Words details;
 };
 
 struct Result {
@@ -118,8 +120,8 @@ struct Result {
   /// Nothing changed, and this is the last run's result.
   bool is_reused = false;
   std::optional<Failure> failure;
-  Strings advice;
-  Strings notes;
+  Words advice;
+  Words notes;
   std::vector<EngineGap> gaps;
   std::vector<Problem> problems;
   std::string output;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "front/patterns.hpp"
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -21,7 +21,7 @@ bool is_listed(const Project& project, std::string_view kind, const std::string&
   if (name.empty() || (is_for_links && toolchain.has_microsofts_libraries)) return false;
   for (const std::string& line :
        project.texts.lines_of(folder_of(toolchain.math_model) + "/lacking.txt")) {
-    const Strings words = split(line, " ");
+    const Words words = split(line, " ");
     if (words.size() < 3 || starts_with(line, "#") || words[1] != kind) continue;
     std::string_view library = words[0];
     const int since = take_number(library, "++");
@@ -51,7 +51,7 @@ int standard_of(const Compile& compile) {
 
 /// The qualified name that the message says is not declared; else nothing.
 std::string undeclared_in(const std::string& message) {
-  const Strings names = quoted_in(message);
+  const Words names = quoted_in(message);
   if (names.empty()) return "";
   const auto qualified = [](const std::string& scope, const std::string& name) {
     return text("{}::{}", without_template_arguments(scope), name);

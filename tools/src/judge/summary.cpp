@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "check/source/reading.hpp"
 #include "judge/cures.hpp"
-#include "os/files.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::judging {
@@ -12,16 +12,12 @@ namespace {
 /// "2 files (a.cu, b.cu)", with the first few names.
 std::string listed(const std::set<std::string>& paths, std::string_view noun) {
   constexpr std::size_t kMostNames = 3;
-  Strings names(paths.begin(), paths.end());
-  if (names.size() > kMostNames) {
-    names.resize(kMostNames);
-    names.emplace_back("...");
-  }
-  return text("{} ({})", counted(paths.size(), noun), join(names, ", "));
+  return text("{} ({})", counted(paths.size(), noun),
+              first_few({paths.begin(), paths.end()}, kMostNames));
 }
 
 std::string headline_of(const Tally& tally, std::size_t files) {
-  Strings by;
+  Words by;
   if (!tally.by_nvcc.empty())
     by.push_back(text("{} with nvcc.exe {}", tally.by_nvcc.size(), tally.toolchain.cuda));
   if (!tally.by_clang.empty()) by.push_back(text("{} with clang-cl", tally.by_clang.size()));
@@ -40,7 +36,7 @@ std::string about_refusals(const Tally& tally, const std::vector<report::Finding
   const auto is_for_check = [&](const report::Finding& each) {
     return is_known_to_check(each) && !is_cured(each);
   };
-  Strings cures;
+  Words cures;
   if (std::any_of(findings.begin(), findings.end(), is_cured)) cures.emplace_back("--dropin");
   if (std::any_of(findings.begin(), findings.end(), is_for_check))
     cures.emplace_back("`cuport check --fix`");
@@ -49,23 +45,22 @@ std::string about_refusals(const Tally& tally, const std::vector<report::Finding
 }
 
 std::string about_links(const Tally& tally) {
-  Strings sentences;
+  Words sentences;
   if (!tally.linked.empty()) sentences.push_back(text("Linked {}.", listed(tally.linked, "file")));
   if (!tally.not_linked.empty())
     sentences.push_back(text("Not linked: {}.", listed(tally.not_linked, "file")));
   if (!tally.reasons_not_to_link.empty()) {
-    const Strings reasons(tally.reasons_not_to_link.begin(), tally.reasons_not_to_link.end());
+    const Words reasons(tally.reasons_not_to_link.begin(), tally.reasons_not_to_link.end());
     sentences.push_back(
         text("In place of a link, the objects' symbols were compared: {}.", join(reasons, "; ")));
   }
   return sentences.empty() ? "Nothing was linked." : join(sentences, " ");
 }
 
-std::string about_gaps(const std::vector<report::Gap>& gaps, const Strings& compiled) {
+std::string about_gaps(const std::vector<report::Gap>& gaps, const Words& compiled) {
   std::set<std::string> left;
   for (const report::Gap& gap : gaps) {
-    const bool is_source = is_one_of(extension_of(gap.path), ".c .cc .cpp .cxx .c++ .cu");
-    if (is_source && !std::binary_search(compiled.begin(), compiled.end(), gap.path))
+    if (is_source(gap.path) && !std::binary_search(compiled.begin(), compiled.end(), gap.path))
       left.insert(gap.path);
   }
   return text("Not compiled: {}.", left.empty() ? "nothing" : listed(left, "file"));
@@ -86,18 +81,18 @@ void summarise(const Tally& tally, const std::string& command, Verdict& verdict)
   report::Report& report = verdict.report;
   std::set<std::string> sources = tally.by_nvcc;
   sources.insert(tally.by_clang.begin(), tally.by_clang.end());
-  const Strings files(sources.begin(), sources.end());
+  const Words files(sources.begin(), sources.end());
   report.fields = {report::field("files_checked", files.size()), report::field("files", files)};
   verdict.headline = headline_of(tally, files.size());
 
-  Strings& lines = report.summary;
+  Words& lines = report.summary;
   if (!tally.refused.empty()) lines.push_back(about_refusals(tally, report.findings));
   if (command == "verify") {
     lines.push_back(about_gaps(report.gaps, files));
     lines.push_back(files.empty() ? "Nothing was linked."
                                   : text("{} {}", about_links(tally), about_limits(tally)));
   }
-  lines.insert(lines.end(), tally.test_failures.begin(), tally.test_failures.end());
+  append(lines, tally.test_failures);
   if (tally.is_dropin_unadopted) {
     lines.emplace_back(
         "The project's own build has not adopted the drop-in: --dropin added it to this run only, "

@@ -25,7 +25,7 @@ struct Tally {
   /// A project's own build lacks the drop-in that --dropin added.
   bool is_dropin_unadopted = false;
   /// What the tests that failed have to say.
-  Strings test_failures;
+  Words test_failures;
 };
 
 /// Sets the headline, and the report's summary and members for JSON.

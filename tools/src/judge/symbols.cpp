@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "judge/mentions.hpp"
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "text.hpp"
@@ -15,26 +15,26 @@ namespace {
 constexpr std::string_view kImportPrefix = "__imp_";
 constexpr std::size_t kNowhere = std::string::npos;
 
-os::Outcome run_llvm(const Project& project, const char* program, const Strings& arguments) {
+os::Outcome run_llvm(const Project& project, const char* program, const Words& arguments) {
   return os::capture(os::to_path(project.result.toolchain.llvm) / program, arguments);
 }
 
 /// A symbol of C stays as it is, and so does one that llvm-undname cannot read.
-void demangle(const Project& project, const std::set<std::string>& symbols, const Strings& options,
+void demangle(const Project& project, const std::set<std::string>& symbols, const Words& options,
               std::map<std::string, std::string>& readable) {
   // A mangled name has at most 4,096 characters, and a command line a megabyte or more.
   constexpr std::size_t kMostAtOnce = 250;
-  Strings mangled;
+  Words mangled;
   for (const std::string& symbol : symbols) {
     if (readable.try_emplace(symbol, symbol).second && starts_with(symbol, "?"))
       mangled.push_back(symbol);
   }
   for (std::size_t first = 0; first < mangled.size(); first += kMostAtOnce) {
-    Strings arguments = options;
+    Words arguments = options;
     for (std::size_t i = first; i < std::min(first + kMostAtOnce, mangled.size()); ++i)
       arguments.push_back(mangled[i]);
     // It prints each name, and that name's meaning on the next line.
-    const Strings lines = split_lines(run_llvm(project, "llvm-undname", arguments).output);
+    const Words lines = split_lines(run_llvm(project, "llvm-undname", arguments).output);
     for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
       if (starts_with(lines[i], "?") && !lines[i + 1].empty() &&
           !starts_with(lines[i + 1], "error:"))
@@ -92,8 +92,7 @@ std::string name_of_device_symbol(const Project& project, const std::string& sym
 Symbols::Symbols(const Project& project, const std::vector<const Compile*>& compiles)
     : project_(project) {
   for (const Compile* compile : compiles) {
-    if (compile->succeeded && is_one_of(extension_of(compile->object), ".obj .o") &&
-        is_file(compile->object))
+    if (compile->succeeded && is_object(compile->object) && is_file(compile->object))
       read_object(*compile);
   }
   read_torch_exports();
@@ -158,7 +157,7 @@ const Compile* Symbols::definer_of(const std::string& symbol) const {
   return found == definitions_.end() ? nullptr : found->second.definer;
 }
 
-void Symbols::study(const Strings& symbols) {
+void Symbols::study(const Words& symbols) {
   std::set<std::string> wanted(symbols.begin(), symbols.end());
   std::set<std::string> identifiers;
   for (const std::string& symbol : symbols) {

@@ -39,7 +39,7 @@ class Symbols {
   const Compile* definer_of(const std::string& symbol) const;
 
   /// Demangles these symbols and their rivals, which the functions below must not be given before.
-  void study(const Strings& symbols);
+  void study(const Words& symbols);
   /// The declaration, as the linker prints it.
   const std::string& in_full(const std::string& symbol) const;
   /// The qualified name alone.

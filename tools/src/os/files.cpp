@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
+#include <stdexcept>
 #include <system_error>
 
 #include "os/native.hpp"
@@ -13,6 +15,15 @@ namespace cuport::detail {
 namespace fs = std::filesystem;
 using os::to_path;
 using os::to_text;
+
+namespace {
+
+void write_to(const std::string& path, std::string_view bytes, std::ios::openmode mode) {
+  std::ofstream file(to_path(path), std::ios::binary | mode);
+  if (!(file << bytes << std::flush)) throw std::runtime_error("cannot write " + path);
+}
+
+}  // namespace
 
 bool is_file(const std::string& path) { return os::is_file(to_path(path)); }
 
@@ -33,16 +44,25 @@ std::string real_path(const std::string& path, const std::string& base) {
   return to_text(error ? whole.lexically_normal() : real);
 }
 
-std::string own_path(const std::string& path) {
+std::string own_path(const std::string& path, const std::string& base) {
   std::error_code ignored;
-  const fs::path given = to_path(path);
-  if (!fs::is_symlink(given, ignored) || !given.has_filename()) return real_path(path);
-  return to_text(to_path(real_path(".", folder_of(path))) / given.filename());
+  const fs::path given = to_path(base) / to_path(path);
+  if (!fs::is_symlink(given, ignored) || !given.has_filename()) return real_path(path, base);
+  return to_text(to_path(real_path(".", to_text(given.parent_path()))) / given.filename());
+}
+
+std::string normal_path(const std::string& path, const std::string& base) {
+  return to_text((to_path(base) / to_path(path)).lexically_normal());
 }
 
 bool is_within(const std::string& path, const std::string& folder) {
   return starts_with(path, folder) &&
          (path.size() == folder.size() || path[folder.size()] == '/' || ends_with(folder, "/"));
+}
+
+bool is_within_any(const std::string& path, const std::vector<std::string>& folders) {
+  return std::any_of(folders.begin(), folders.end(),
+                     [&path](const std::string& folder) { return is_within(path, folder); });
 }
 
 std::string display_path(const std::string& path) {
@@ -59,8 +79,14 @@ std::string folder_of(const std::string& path) { return to_text(to_path(path).pa
 
 std::string name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
+std::string stem_of(const std::string& path) { return to_text(to_path(path).stem()); }
+
 std::string extension_of(const std::string& path) {
   return lower_case(to_text(to_path(path).extension()));
+}
+
+std::string with_extension(const std::string& path, const char* extension) {
+  return to_text(to_path(path).replace_extension(extension));
 }
 
 std::vector<FolderEntry> list_folder(const std::string& folder) {
@@ -105,5 +131,15 @@ std::string read_file(const std::string& path) {
   }
   return bytes;
 }
+
+void write_file(const std::string& path, std::string_view bytes) {
+  write_to(path, bytes, std::ios::trunc);
+}
+
+void append_to_file(const std::string& path, std::string_view bytes) {
+  write_to(path, bytes, std::ios::app);
+}
+
+void make_folder(const std::string& path) { fs::create_directories(to_path(path)); }
 
 }  // namespace cuport::detail

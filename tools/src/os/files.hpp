@@ -16,17 +16,23 @@ bool is_present(const std::string& path);
 /// Absolute, with links resolved. A relative `path` starts at `base`, if one is given.
 std::string real_path(const std::string& path, const std::string& base = "");
 /// The same, but a link that `path` itself names is not followed.
-std::string own_path(const std::string& path);
+std::string own_path(const std::string& path, const std::string& base = "");
+/// Without `.` and `..`, as far as the letters tell. A relative `path` starts at `base`.
+std::string normal_path(const std::string& path, const std::string& base = "");
 /// Whether `path` is `folder`, or lies below it. Both are absolute.
 bool is_within(const std::string& path, const std::string& folder);
+bool is_within_any(const std::string& path, const std::vector<std::string>& folders);
 /// Relative to the current folder if it lies below that.
 std::string display_path(const std::string& path);
 /// From `folder`, with `..` where needed. Both are absolute. On another drive, `path` stays.
 std::string relative_path(const std::string& path, const std::string& folder);
 std::string folder_of(const std::string& path);
 std::string name_of(const std::string& path);
+/// The name without its folder and its extension.
+std::string stem_of(const std::string& path);
 /// In lower case, with the dot.
 std::string extension_of(const std::string& path);
+std::string with_extension(const std::string& path, const char* extension);
 
 struct FolderEntry {
   /// A link's own path, not its target's.
@@ -44,6 +50,11 @@ std::vector<std::string> files_below(const std::string& folder,
                                      const std::function<bool(const std::string&)>& skip);
 
 std::string read_file(const std::string& path);
+/// Writes in place, so that `path` may be a device or a link.
+void write_file(const std::string& path, std::string_view bytes);
+void append_to_file(const std::string& path, std::string_view bytes);
+/// Makes the folder, and those above it that are missing.
+void make_folder(const std::string& path);
 
 /// "it is read-only", or the like; empty if the file may be replaced.
 std::string why_read_only(const std::string& path);

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "check/build/python_calls.hpp"
+#include "check/source/reading.hpp"
 #include "front/selection.hpp"
 #include "os/files.hpp"
-#include "projects/reading.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::projects {

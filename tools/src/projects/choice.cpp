@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "check/source/reading.hpp"
 #include "os/files.hpp"
 #include "projects/build_files.hpp"
-#include "projects/reading.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::projects {
@@ -61,6 +61,10 @@ class Chooser {
     return !options_.no_build_files && given_.compile_commands.empty();
   }
 
+  bool is_chosen_script(const std::string& file) const {
+    return selection_.chosen.count(file) != 0 && calls_load(file);
+  }
+
   void add_path(const std::string& given) {
     const bool is_a_folder = is_folder(given);
     const std::string path = real_path(given);
@@ -76,7 +80,7 @@ class Chooser {
         cover(*below, folder_of(below->path), {file});
       } else if (is_source(file)) {
         uncovered_.insert(file);
-      } else if (reads_build_files() && selection_.chosen.count(file) != 0 && calls_load(file)) {
+      } else if (reads_build_files() && is_chosen_script(file)) {
         scripts_.insert(file);
       }
     }
@@ -159,14 +163,15 @@ class Chooser {
   /// Gives `part`, which has these files, to a build.
   void cover(const BuildFile& build_file, const std::string& part, const Paths& files) {
     Project& project = project_of(build_file);
-    if (part == project.folder) whole_.insert(build_file.path);
-    if (part != project.folder) project.chosen.push_back(part);
+    if (part == project.folder) {
+      whole_.insert(build_file.path);
+    } else {
+      project.chosen.push_back(part);
+    }
     for (const std::string& file : files) {
       if (is_source(file)) project.sources.push_back(file);
-      if (options_.verb == front::Verb::test || selection_.chosen.count(file) == 0 ||
-          !calls_load(file))
-        continue;
-      choice_.covered_scripts.insert(file);
+      if (options_.verb != front::Verb::test && is_chosen_script(file))
+        choice_.covered_scripts.insert(file);
     }
   }
 
@@ -179,7 +184,7 @@ class Chooser {
     const auto file = lexed(script);
     std::set<std::string> names;
     for (const Token& token : file->code.items) {
-      const Paths parts = split(token.kind == Token::Kind::string ? token.text : "", "\"'");
+      const Words parts = split(token.kind == Token::Kind::string ? token.text : "", "\"'");
       if (!parts.empty()) names.insert(name_of(parts.back()));
     }
     for (const std::string& source : uncovered_) {

@@ -65,9 +65,9 @@ void settle_sources(Project& project, const Reached& reached, const Selection& s
            !selection.is_excluded(source);
   });
   if (lacked.empty()) return;
-  loose.insert(loose.end(), lacked.begin(), lacked.end());
+  append(loose, lacked);
   choice.notes.push_back(text("{} does not compile {}, so none of its flags were used there.",
-                              display_path(project.build_file.path), first_few(lacked)));
+                              display_path(project.build_file.path), listed(lacked)));
 }
 
 /// Runs the projects, and then the loose sources. Returns those that were run.
@@ -92,7 +92,7 @@ std::vector<Project> run_all(Choice& choice, Engine& engine, const Selection& se
     run.push_back(loose);
   } else if (!run.empty()) {
     // They are all excluded, which the report should say.
-    run.back().sources.insert(run.back().sources.end(), loose.sources.begin(), loose.sources.end());
+    append(run.back().sources, loose.sources);
   } else {
     throw std::invalid_argument(text(
         "there is no C, C++ or CUDA file to compile.{}",
@@ -106,7 +106,7 @@ std::string note_on_scripts(const std::set<std::string>& scripts) {
   return text(
       "The build does not run the {} of PyTorch's load() ({}). `cuport test` builds such a "
       "script's code when its tests run, and `cuport verify SCRIPT` compiles it.",
-      scripts.size() == 1 ? "caller" : "callers", first_few({scripts.begin(), scripts.end()}));
+      scripts.size() == 1 ? "caller" : "callers", listed({scripts.begin(), scripts.end()}));
 }
 
 /// The files and folders that the verdict speaks for.

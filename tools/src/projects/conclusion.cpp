@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "projects/reading.hpp"
+#include "check/source/reading.hpp"
 #include "terminal.hpp"
 #include "text.hpp"
 

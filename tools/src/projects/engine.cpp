@@ -6,6 +6,7 @@
 #include "os/files.hpp"
 #include "projects/request.hpp"
 #include "text.hpp"
+#include "vendor/contents.hpp"
 #include "windows/program.hpp"
 
 namespace cuport::detail::projects {
@@ -19,6 +20,15 @@ std::string describe_death(const os::Exit& exit) {
     return "was killed, perhaps for want of memory; a smaller -j needs less";
   if (exit.signal != 0) return text("was ended by signal {}", exit.signal);
   return text("ended with the status {} and no result", exit.status);
+}
+
+/// Writes what `cuport vendor` would, for a setup.py that requires cuport.
+void write_dropin(const std::string& folder) {
+  for (const auto& [name, bytes] : vendor::all_files()) {
+    const std::string path = text("{}/{}", folder, name);
+    make_folder(folder_of(path));
+    write_file(path, bytes);
+  }
 }
 
 Reached reached_in(const std::string& result) {
@@ -36,7 +46,9 @@ Reached reached_in(const std::string& result) {
 
 Reached Engine::run(Project& project) {
   const std::string result = scratch_.path_of(text("result-{}.json", ++runs_).c_str());
-  const std::string request = request_for(project, given_, options_, selection_, result);
+  const std::string vendored = scratch_.path_of("vendored");
+  if (project.build_file.system == System::python && !is_folder(vendored)) write_dropin(vendored);
+  const std::string request = request_for(project, given_, options_, selection_, result, vendored);
   const os::Exit exit = supervisor_.run(
       windows::command_for({"project", scratch_.write("request.json", request.c_str())}));
   if (exit.status == kExitInterrupted) throw os::Interrupted();

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "check/source/reading.hpp"
 #include "os/files.hpp"
-#include "projects/reading.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::projects {
 namespace {
 
-bool has_in_a_row(const std::string& source, const Paths& wanted) {
-  const Paths words = split(text_of(source), " \t\r\n(#");
+bool has_in_a_row(const std::string& source, const Words& wanted) {
+  const Words words = split(text_of(source), " \t\r\n(#");
   return std::search(words.begin(), words.end(), wanted.begin(), wanted.end()) != words.end();
 }
 

@@ -9,11 +9,10 @@
 #include "os/child.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail::projects {
 namespace {
-
-using Words = std::vector<std::string>;
 
 constexpr int kBuildSeconds = 2 * 60 * 60;
 constexpr int kTestSeconds = 10 * 60;
@@ -182,7 +181,7 @@ void check_options(const front::Options& given, const front::Options& options,
     if (!is_given || std::any_of(projects.begin(), projects.end(), takes_it)) return;
     throw std::invalid_argument(
         text("{} does not apply to {}", option,
-             projects.empty() ? "sources that have no build file" : first_few(build_files)));
+             projects.empty() ? "sources that have no build file" : listed(build_files)));
   };
   require(!given.for_cmake.empty(), "--cmake-option", "cmake");
   require(!given.for_make.empty(), "--make-option", "make");
@@ -199,11 +198,12 @@ void check_options(const front::Options& given, const front::Options& options,
 
 std::string request_for(const Project& project, const front::Options& given,
                         const front::Options& options, const Selection& selection,
-                        const std::string& result) {
+                        const std::string& result, const std::string& vendored) {
   Object request;
   request.add("command", front::word_for(options.verb));
   request.add("program", os::to_text(os::this_program()));
   request.add("result", result);
+  request.add("vendored", vendored);
   add_files(request, project, options, selection);
   add_toolchain(request, project.build_file.system, options);
   add_flags(request, project.build_file.system, options);

@@ -17,10 +17,11 @@ namespace cuport::detail::projects {
 void check_options(const front::Options& given, const front::Options& options,
                    const std::vector<Project>& projects);
 
-/// The request as JSON. `result` is where the engine is to write its own.
+/// The request as JSON. `result` is where the engine is to write its own, and `vendored` is a
+/// copy of the drop-in for a Python project.
 std::string request_for(const Project& project, const front::Options& given,
                         const front::Options& options, const Selection& selection,
-                        const std::string& result);
+                        const std::string& result, const std::string& vendored);
 
 }  // namespace cuport::detail::projects
 

@@ -1,12 +1,10 @@
 #include "projects/root.hpp"
 
-#include <cctype>
-
+#include "check/source/reading.hpp"
 #include "front/git.hpp"
 #include "front/selection.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
-#include "projects/reading.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::projects {
@@ -21,9 +19,7 @@ bool may_be_copied(const std::string& folder) {
   return true;
 }
 
-bool is_in_a_name(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '.';
-}
+bool is_in_a_name(char letter) { return is_name_character(letter) || letter == '.'; }
 
 /// Adds the paths in a word of a build file that begin with `..`, as in `-I$(HERE)/../include`.
 void add_upward_paths(std::string_view word, Paths& paths) {
@@ -76,8 +72,7 @@ std::string root_of(const Project& project) {
   std::string root = project.folder;
   for (const std::string& path : files_below(project.folder, is_foreign_folder)) {
     for (const std::string& upward : upward_paths_in(path, project)) {
-      const std::string named =
-          os::to_text(os::to_path(folder_of(path) + "/" + upward).lexically_normal());
+      const std::string named = normal_path(upward, folder_of(path));
       const std::string higher = common_folder(root, named);
       if (is_present(named) && may_be_copied(higher)) root = higher;
     }

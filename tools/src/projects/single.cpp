@@ -61,7 +61,7 @@ Choice buildable(const front::Options& given, front::Options options, bool& has_
     Paths files;
     for (const Project& project : choice.projects) files.push_back(project.build_file.path);
     throw std::invalid_argument(text("{} has {}. Name one of these: {}", path,
-                                     counted(choice.projects.size(), "project"), first_few(files)));
+                                     counted(choice.projects.size(), "project"), listed(files)));
   }
   const char* const advice =
       has_scripts

@@ -1,10 +1,10 @@
 #include "check/build/platforms.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail::build {
 namespace {
@@ -80,13 +80,9 @@ Test operator&&(Test a, Test b) {
 Test operator||(Test a, Test b) { return !(!a && !b); }
 
 std::optional<Test> test_named_by(std::string_view words) {
-  std::string plain = lower_case(words);
-  std::replace_if(
-      plain.begin(), plain.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; },
-      ' ');
   std::optional<Test> test;
   bool is_negated = false;
-  for (const std::string& name : split(plain, " ")) {
+  for (const std::string& name : names_in(lower_case(words))) {
     const std::vector<std::string> parts = split(name, "_");
     // A project may put its own name first, as in MYLIB_OS_WINDOWS.
     const bool is_clear =

@@ -6,7 +6,7 @@
 #include "check/embedded.hpp"
 #include "check/limits.hpp"
 #include "gnu/database_file.hpp"
-#include "gnu/words.hpp"
+#include "gnu/shell.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 #include "toolkit/finder.hpp"

@@ -1,11 +1,11 @@
 #include "check/facts/unseen_uses.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 
 #include "os/files.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail {
 namespace {
@@ -32,15 +32,13 @@ std::map<std::string, std::string> words_in_bindings(const Project& project) {
   std::map<std::string, std::string> words;
   for (const std::string& path :
        project.paths_with(".py .pyx .pxd .rs .jl .go .cs .f90 .lua .d .zig")) {
-    std::string source = read_file(path);
+    const std::string source = read_file(path);
     const bool is_python = extension_of(path) == ".py";
     const bool binds = is_python ? contains(source, "c_long") || contains(source, "c_ulong") ||
                                        (contains(source, "cdef(") && contains(source, "long"))
                                  : contains(source, "long");
     if (!binds) continue;
-    const auto parts_words = [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; };
-    std::replace_if(source.begin(), source.end(), parts_words, ' ');
-    for (std::string& word : split(source, " ")) words.emplace(std::move(word), path);
+    for (std::string& word : names_in(source)) words.emplace(std::move(word), path);
   }
   return words;
 }

@@ -1,16 +1,13 @@
 // Command lines and response files, as lists of words.
-#ifndef CUPORT_TOOLS_GNU_WORDS_HPP
-#define CUPORT_TOOLS_GNU_WORDS_HPP
+#ifndef CUPORT_TOOLS_GNU_SHELL_HPP
+#define CUPORT_TOOLS_GNU_SHELL_HPP
 
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "words.hpp"
 
 namespace cuport::detail::gnu {
-
-using Words = std::vector<std::string>;
-
-void append(Words& words, const Words& more);
 
 /// Splits a command as a shell would. A backslash before a letter is part of a Windows path.
 Words shell_words(std::string_view command);

@@ -1,13 +1,14 @@
-#include "projects/reading.hpp"
+#include "check/source/reading.hpp"
 
 #include <system_error>
 
 #include "check/build/lexer.hpp"
 #include "check/clang/unit.hpp"
 #include "check/source/outline.hpp"
+#include "os/files.hpp"
 #include "text.hpp"
 
-namespace cuport::detail::projects {
+namespace cuport::detail {
 namespace {
 
 std::unique_ptr<SourceFile> opened(const std::string& path) {
@@ -40,8 +41,8 @@ std::string text_of(const std::string& path) {
   return file ? file->text.substr(file->mark_size()) : "";
 }
 
-Paths included_names(const std::string& source) {
-  Paths names;
+Words included_names(const std::string& source) {
+  Words names;
   for (const std::string& line : split(text_of(source), "\r\n")) {
     const std::size_t open = line.find_first_of("\"<");
     if (open == std::string::npos || join(split(line.substr(0, open), " \t"), "") != "#include")
@@ -62,4 +63,4 @@ std::unique_ptr<SourceFile> lexed(const std::string& path, std::string_view sign
   return file;
 }
 
-}  // namespace cuport::detail::projects
+}  // namespace cuport::detail

@@ -1,29 +1,23 @@
 // Takes apart the lines of compilers, linkers and build tools, each in one pass.
-#ifndef CUPORT_TOOLS_JUDGE_WORDS_HPP
-#define CUPORT_TOOLS_JUDGE_WORDS_HPP
+#ifndef CUPORT_TOOLS_JUDGE_PHRASES_HPP
+#define CUPORT_TOOLS_JUDGE_PHRASES_HPP
 
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "words.hpp"
 
 namespace cuport::detail::judging {
 
-bool is_name_character(char letter);
-std::string_view trimmed(std::string_view words);
-/// What follows the first `mark`; empty if there is none.
-std::string_view after(std::string_view whole, std::string_view mark);
-/// What precedes the first `mark`; all of it if there is none.
-std::string_view before(std::string_view whole, std::string_view mark);
 /// The pieces in single or double quotes.
-std::vector<std::string> quoted_in(std::string_view words);
-/// The identifiers and numbers.
-std::vector<std::string> names_in(std::string_view words);
+Words quoted_in(std::string_view words);
+/// The first of those; empty if there is none.
+std::string first_quoted(std::string_view words);
 /// Where `word` is, from `start` on, other than as a part of a longer name or number; or npos.
 std::size_t find_word(std::string_view whole, std::string_view word, std::size_t start = 0);
 bool has_word(std::string_view whole, std::string_view word);
 /// Takes `separator` and a number off the end of `words`. It gives -1 if they are not there.
 int take_number(std::string_view& words, std::string_view separator);
-std::string replaced(std::string_view whole, std::string_view part, std::string_view with);
 std::string without_template_arguments(const std::string& name);
 /// On one line, with single spaces, and cut if it is too long for a message.
 std::string as_phrase(std::string_view words);

@@ -1,4 +1,4 @@
-#include "gnu/words.hpp"
+#include "gnu/shell.hpp"
 
 #include <cctype>
 #include <stdexcept>
@@ -59,10 +59,6 @@ class ResponseFiles {
 };
 
 }  // namespace
-
-void append(Words& words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-}
 
 Words shell_words(std::string_view command) {
   Words words = {""};

@@ -1,6 +1,5 @@
-#include "judge/words.hpp"
+#include "judge/phrases.hpp"
 
-#include <algorithm>
 #include <cctype>
 
 #include "text.hpp"
@@ -9,33 +8,13 @@ namespace cuport::detail::judging {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
-constexpr std::string_view kSpaces = " \t\r\n";
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 }  // namespace
 
-bool is_name_character(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-std::string_view trimmed(std::string_view words) {
-  const std::size_t first = words.find_first_not_of(kSpaces);
-  if (first == kNowhere) return {};
-  return words.substr(first, words.find_last_not_of(kSpaces) + 1 - first);
-}
-
-std::string_view after(std::string_view whole, std::string_view mark) {
-  const std::size_t at = whole.find(mark);
-  return at == kNowhere ? std::string_view() : whole.substr(at + mark.size());
-}
-
-std::string_view before(std::string_view whole, std::string_view mark) {
-  return whole.substr(0, whole.find(mark));
-}
-
-std::vector<std::string> quoted_in(std::string_view words) {
-  std::vector<std::string> pieces;
+Words quoted_in(std::string_view words) {
+  Words pieces;
   for (std::size_t open = 0; open < words.size(); ++open) {
     // The apostrophe of "Don't" opens nothing.
     if (!contains("'\"", words.substr(open, 1)) || (open > 0 && is_name_character(words[open - 1])))
@@ -48,10 +27,9 @@ std::vector<std::string> quoted_in(std::string_view words) {
   return pieces;
 }
 
-std::vector<std::string> names_in(std::string_view words) {
-  std::string spaced(words);
-  std::replace_if(spaced.begin(), spaced.end(), [](char c) { return !is_name_character(c); }, ' ');
-  return split(spaced, " ");
+std::string first_quoted(std::string_view words) {
+  const Words pieces = quoted_in(words);
+  return pieces.empty() ? "" : pieces[0];
 }
 
 std::size_t find_word(std::string_view whole, std::string_view word, std::size_t start) {
@@ -81,15 +59,6 @@ int take_number(std::string_view& words, std::string_view separator) {
   return number;
 }
 
-std::string replaced(std::string_view whole, std::string_view part, std::string_view with) {
-  std::string result;
-  for (std::size_t at = whole.find(part); at != kNowhere; at = whole.find(part)) {
-    result.append(whole.substr(0, at)).append(with);
-    whole.remove_prefix(at + part.size());
-  }
-  return result.append(whole);
-}
-
 std::string without_template_arguments(const std::string& name) {
   std::string plain;
   int depth = 0;
@@ -111,7 +80,7 @@ std::string as_sentence(std::string words) {
 
 std::string as_phrase(std::string_view words) {
   constexpr std::size_t kLongest = 600;
-  const std::string phrase = join(split(words.substr(0, 2 * kLongest), kSpaces), " ");
+  const std::string phrase = join(split(words.substr(0, 2 * kLongest), " \t\r\n"), " ");
   if (phrase.size() > kLongest) return as_valid_utf8(phrase.substr(0, kLongest)) + " [...]";
   return phrase.substr(0, phrase.find_last_not_of(".:") + 1);
 }
