@@ -10,7 +10,8 @@ from unittest import mock
 
 from building import state_of
 from cuport_windows.build import listing, output, workspace
-from cuport_windows.build.mirror import Mirror, remove
+from cuport_windows.build.mirror import Mirror
+from cuport_windows.disk import remove
 from cuport_windows.messages import Failure
 from project import ProjectTest
 

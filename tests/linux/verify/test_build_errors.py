@@ -113,6 +113,14 @@ class Options(ProjectTest):
         expected = [("CMakeLists.txt", 6, "build-option"), ("flags.cmake", 2, "build-option")]
         self.assertEqual(self.findings(), expected)
 
+    def test_a_refused_option_is_found_in_a_makefile_of_any_usual_name(self):
+        self.write({
+            "Makefile": "include Makefile.common\na.obj: a.c\n\tcl $(CFLAGS) -c a.c\n",
+            "Makefile.common": "# -Wextra is GCC's.\nCFLAGS = -Wextra\n",
+            "a.c": "int a;\n",
+        })  # fmt: skip
+        self.assertEqual(self.findings(), [("Makefile.common", 2, "build-option")])
+
     def test_an_architecture_that_fails_cmakes_own_probe_is_at_its_line(self):
         lines = ("set(CMAKE_CUDA_ARCHITECTURES 52)", "enable_language(CUDA)", "add_library(p k.cu)")
         self.write({"CMakeLists.txt": cmake("NONE", *lines), "k.cu": KERNEL})

@@ -52,8 +52,7 @@ def _with_native_gpus(words: list[str]) -> list[str]:
     """Without a GPU, nvcc.exe warns and takes its default, as Linux's nvcc does."""
     rest, named = options.taken_out(words, "-arch|--gpu-architecture")
     numbers = cuda.architectures_of_this_machine() if named == ["native"] else []
-    found = [f"-gencode=arch=compute_{each},code=sm_{each}" for each in numbers]
-    return rest + found if found else words
+    return rest + options.for_architectures(numbers) if numbers else words
 
 
 def nvcc_prints_its_result(words: Sequence[str]) -> bool:
@@ -89,7 +88,7 @@ def nvcc(toolchain: Toolchain, words: list[str], with_dropin: bool) -> int:
 
 def check_nvcc_words(words: Sequence[str]) -> None:
     for word in words:
-        if re.match(r"(-ccbin|--compiler-bindir)(=|$)", word):
+        if re.match(rf"({options.HOST_COMPILER})(=|$)", word):
             raise Failure(f"{word} cannot be given: the host compiler is clang, in cl.exe's place")
         if word in ("-run", "--run"):
             raise Failure(f"{word} cannot be given: run the program with `cuport windows run`")
@@ -108,11 +107,16 @@ def attempt_cl(
     return _until_headers_are_found(toolchain, folders, attempt)
 
 
+def compile_with_cl(toolchain: Toolchain, words: list[str], source: str) -> bool:
+    """Shows what the compiler says, and returns whether it succeeded."""
+    return shown(attempt_cl(toolchain, words, source, [])) == 0
+
+
 def cl(toolchain: Toolchain, given: list[str], with_dropin: bool) -> int:
     words = dropin.find().around_cl(given) if with_dropin else given
     succeeded = command.run(
         Options(words, "."),
-        lambda source: shown(attempt_cl(toolchain, words, source, [])) == 0,
+        lambda source: compile_with_cl(toolchain, words, source),
         lambda for_linker: link(toolchain, for_linker) == 0,
     )
     return 0 if succeeded else 1
@@ -130,11 +134,12 @@ def setup(toolchain: Toolchain, libraries: Sequence[str]) -> int:
 
     _ = toolchain.toolkit, visual_studio.provide(), toolchain.libraries
     for name in libraries:
-        if name in ("python", "torch"):
-            environments.prepare()
-            _ = name == "torch" and toolchain.pytorch
-        else:
+        if name in cuda.LIBRARIES:
             toolchain.toolkit.add_library(name)
+        else:
+            environments.prepare()
+    if "torch" in libraries:
+        _ = toolchain.pytorch
     toolchain.cuda_library_folders()
     runner.prepare(toolchain.toolkit)
     print(*toolchain.headers.folders, sep="\n")

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from ..cl.command_lines import with_response_files_read
+from ..disk import remove, write_whole
 from ..messages import say
 from ..toolchain import cache
 from . import freshness, options, other_case, progress, result
 from .journal import Job, Journal
-from .mirror import remove
 from .steps import StepFailed
 from .system import Run, System
 from .tools import compiling, windows
@@ -34,17 +34,17 @@ def offer_dlls(run: Run, files: Iterable[Path]) -> None:
 
 def _job(run: Run) -> Job:
     request, workspace = run.request, run.workspace
-    is_copied = request.system != "list"
     shared = [
-        f"-I{workspace.in_copy(Path(word[2:]))}" if is_copied and word.startswith("-I") else word
+        f"-I{workspace.in_copy(Path(word[2:]))}" if request.is_copied and word[:2] == "-I" else word
         for word in request.for_preprocessor
     ]
     return Job(
         str(workspace.work), str(workspace.compiled),
         freshness.of_toolchain(run.toolchain, run.kit), request.root,
-        str(workspace.copy) if is_copied else request.root, request.chosen, request.excluded,
+        str(workspace.copy) if request.is_copied else request.root,
+        request.chosen, request.excluded,
         shared + with_response_files_read(request.for_cl, "."),
-        shared + options.with_options_files_read(request.for_nvcc, Path()),
+        shared + options.with_options_files_read(request.for_nvcc),
         request.standard, request.system == "cmake",
     )  # fmt: skip
 
@@ -94,9 +94,7 @@ class Builder:
 
     def _save(self, outcome: dict[str, Any] | None) -> None:
         state = {"recipe": self._recipe, "outside": self._state_of_outside(), "outcome": outcome}
-        partial = self._work / f"{_STATE}.partial"
-        partial.write_text(json.dumps(state))
-        partial.replace(self._work / _STATE)
+        write_whole(self._work / _STATE, json.dumps(state))
 
     def _is_the_codes_fault(self, failure: StepFailed) -> bool:
         """Any other failure may pass, as when a download fails or a program is missing."""
@@ -104,7 +102,7 @@ class Builder:
         has_error = any(each["has_verdict"] and not each["is_built"] for each in compiles)
         return has_error and not failure.timed_out
 
-    def _build_in_any_case(self) -> None:
+    def _build_ignoring_case(self) -> None:
         run = self._run
         while True:
             try:
@@ -125,13 +123,12 @@ class Builder:
         offer_dlls(run, (run.workspace.copy / name for name in run.mirror.names()))
         job.write()
         # The build tries again whatever failed, unless it stops sooner this time.
-        entries = [*journal.entries("compile"), *journal.entries("link")]
-        journal.keep(each for each in entries if each["is_built"])
+        journal.keep(each for each in journal.entries() if each["is_built"])
         outcome = None
         self._save(outcome)
         try:
             with nullcontext() if run.steps.log else progress.shown(run.workspace):
-                self._build_in_any_case()
+                self._build_ignoring_case()
             outcome = {"failure": None, "remarks": asdict(run.remarks)}
         except StepFailed as failure:
             if self._is_the_codes_fault(failure):
@@ -144,7 +141,7 @@ class Builder:
     def _repeat(self, outcome: dict[str, Any]) -> None:
         self.is_reused = True
         journal = Journal(self._work)
-        journal.keep([*journal.entries("compile"), *journal.entries("link")])
+        journal.keep(journal.entries())
         vars(self._run.remarks).update(outcome["remarks"])
         if outcome["failure"]:
             raise StepFailed(**outcome["failure"])

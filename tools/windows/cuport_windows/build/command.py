@@ -33,7 +33,7 @@ _SYSTEMS: dict[str, type[System]] = {
 
 def _deliver(run: Run, files: dict[str, Path], folder: Path, outcome: result.Outcome) -> None:
     output.fill(folder, run.request.build_file, files)
-    outcome.output, outcome.products = str(folder), len(files)
+    outcome.output = str(folder)
 
 
 def _test(run: Run, system: System, files: dict[str, Path], outcome: result.Outcome) -> None:
@@ -99,7 +99,7 @@ def run(choices: Choices, request: Request) -> None:
         request.system == "make", request.dropin, request.arch, prefixes, request.program
     )
     tools = kit.provide(toolchain, wishes)
-    if request.system != "list":
+    if request.is_copied:
         # What is set up during a step would count against its limit, and show no progress.
         _ = toolchain.libraries, wine.provide(), watch.provide()
     root = Path(request.root)
@@ -108,7 +108,7 @@ def run(choices: Choices, request: Request) -> None:
         request.no_cuda,
     ]  # fmt: skip
     with claim(Path(request.build_file or root), root, [repr(identity)]) as workspace:
-        entries = {} if request.system == "list" else listing.entries_of(root, request.uncopied)
+        entries = listing.entries_of(root, request.uncopied) if request.is_copied else {}
         mirror = Mirror(root, workspace.copy, workspace.folder / RECORD, entries)
         log = {"stdout": sys.stdout.buffer, "stderr": sys.stderr.buffer}.get(request.log)
         steps = Steps(workspace, environment.for_build(workspace, tools), request.timeout, log)

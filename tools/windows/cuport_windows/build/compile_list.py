@@ -54,8 +54,7 @@ class CompileList(System):
                 wanted[cache.digest(json.dumps(each))] = each
             else:
                 message = "The build names this file, and it does not exist. Generate it first."
-                gap = {"kind": "missing-source", "file": each["source"], "message": message}
-                self.run.remarks.gaps.append({**gap, "is_failure": True})
+                self.run.remarks.add_gap("missing-source", each["source"], message)
 
         def name_of(entry: Entry) -> str:
             return Path(entry["key"]).stem

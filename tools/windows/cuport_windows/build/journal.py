@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..disk import write_whole
 from ..toolchain import cache, dropin
 from ..toolchain.toolchain import PROGRAM
 
@@ -39,6 +40,11 @@ class Job(NamedTuple):
     standard: str
     has_debug_configuration: bool
 
+    @property
+    def is_in_place(self) -> bool:
+        """Whether the sources are a list, which is neither copied nor linked."""
+        return self.copy == self.root
+
     def write(self) -> None:
         Path(self.work, _JOB).write_text(json.dumps(self))
 
@@ -46,7 +52,7 @@ class Job(NamedTuple):
         """The user's file of which this is the copy; empty for one that the build made."""
         inside = os.path.relpath(path, self.copy)
         original = os.path.normpath(os.path.join(self.root, inside))
-        is_copied = self.copy == self.root or not inside.startswith("..")
+        is_copied = self.is_in_place or not inside.startswith("..")
         return original if is_copied and os.path.isfile(original) else ""
 
     def add(self, entry: Entry) -> None:
@@ -94,10 +100,10 @@ class Journal:
         self._entries.update((each["key"], each) for each in new)
         return new
 
-    def entries(self, kind: str) -> list[Entry]:
-        """The last entry for each output. `kind` is "compile" or "link"."""
+    def entries(self, kind: str = "") -> list[Entry]:
+        """The last entry for each output. `kind` is "compile" or "link", or empty for both."""
         self.read_on()
-        return [each for each in self._entries.values() if each["kind"] == kind]
+        return [each for each in self._entries.values() if kind in ("", each["kind"])]
 
     def keep(self, entries: Iterable[Entry]) -> None:
         """Drops all others, and notes that these are from an earlier run."""
@@ -106,6 +112,4 @@ class Journal:
             for each in entries
         }
         text = "".join(json.dumps(each) + "\n" for each in self._entries.values())
-        partial = self._path.with_suffix(".partial")
-        partial.write_text(text)
-        partial.replace(self._path)
+        write_whole(self._path, text)

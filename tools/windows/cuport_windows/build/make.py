@@ -83,8 +83,7 @@ class Make(System):
         except StepFailed as failure:
             message = make_branch.what_the_shell_refused(failure.output)
             if message and self._is_for_windows:
-                gap = {"kind": "cmd-recipe", "file": str(workspace.origin), "message": message}
-                remarks.gaps.append({**gap, "is_failure": True})
+                remarks.add_gap("cmd-recipe", workspace.origin, message)
             raise
         finally:
             name = workspace.build_file.name
@@ -110,10 +109,10 @@ class Make(System):
         request, target = self.run.request, self._test_target
         if not target:
             raise Failure(
-                f"there are no tests: {self._steps.workspace.origin} has no target "
+                f"there are no tests: {self.run.workspace.origin} has no target "
                 + " or ".join(f"`{each}`" for each in _TEST_TARGETS)
             )
-        has_run = self._steps.workspace.work / "ran"
+        has_run = self.run.workspace.work / "ran"
         has_run.unlink(missing_ok=True)
         command = [*self._make, f"-j{request.test_jobs}", target]
         # A file or a folder of the target's name would otherwise pass for the tests' having run.

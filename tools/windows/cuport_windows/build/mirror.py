@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..disk import remove, write_whole
 from ..messages import counted, say
 from . import listing
 from .binaries import Kind, kind_of
@@ -39,17 +40,6 @@ class Changes:
 
     def __bool__(self) -> bool:
         return bool(self.added or self.edited or self.removed or self.overwritten)
-
-
-def remove(path: Path) -> None:
-    if path.is_symlink() or not path.is_dir():
-        path.unlink(missing_ok=True)
-        return
-    # A build may have made read-only folders.
-    path.chmod(stat.S_IRWXU)
-    for child in path.iterdir():
-        remove(child)
-    path.rmdir()
 
 
 class Mirror:
@@ -150,9 +140,7 @@ class Mirror:
         self._save()
 
     def _save(self) -> None:
-        partial = self._record.with_suffix(".partial")
-        partial.write_text(json.dumps(self._known))
-        partial.replace(self._record)
+        write_whole(self._record, json.dumps(self._known))
 
     def untouched_files(self) -> set[str]:
         """The paths in the copy that still hold what the project does."""

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from ..cl.command_lines import with_response_files_read
 
+OUTPUT = "-o|--output-file"
+HOST_COMPILER = "-ccbin|--compiler-bindir"
 ARCHITECTURE = r"-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code"
 FOLDER_OPTION = re.compile(
     r"([-/]external:I|-imsvc|-isystem|-iquote|-idirafter|--system-include|--include-path|[-/]I)=?(.*)"
@@ -21,14 +23,14 @@ _FOR_GCC = re.compile(
 )
 
 
-def with_options_files_read(words: Iterable[str], folder: Path) -> list[str]:
+def with_options_files_read(words: Iterable[str]) -> list[str]:
     rewritten = []
     remaining = iter(words)
     for word in remaining:
         named = _OPTIONS_FILE.fullmatch(word)
         files = (named[2] or next(remaining, "")).split(",") if named else []
         rewritten += [f"@{file}" for file in files] if named else [word]
-    return with_response_files_read(rewritten, str(folder))
+    return with_response_files_read(rewritten, ".")
 
 
 def taken_out(words: Iterable[str], option: str) -> tuple[list[str], list[str]]:
@@ -41,6 +43,15 @@ def taken_out(words: Iterable[str], option: str) -> tuple[list[str], list[str]]:
         else:
             rest.append(word)
     return rest, values
+
+
+def last_value(words: Iterable[str], option: str) -> str:
+    """It is empty if the words lack this option of nvcc's."""
+    return "".join(taken_out(words, option)[1][-1:])
+
+
+def for_architectures(numbers: Iterable[str], code: str = "sm") -> list[str]:
+    return [f"-gencode=arch=compute_{each},code={code}_{each}" for each in numbers]
 
 
 def split_host_options(nvcc_words: Iterable[str]) -> tuple[list[str], list[str]]:

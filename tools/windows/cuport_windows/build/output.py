@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..disk import write_whole
 from ..messages import Failure
 from ..toolchain import cache
 from .tools import launchers
@@ -33,12 +34,6 @@ def _read(folder: Path) -> _Record:
 def _stays_in(folder: Path, name: str) -> bool:
     path = folder.resolve() / name
     return path.resolve() == path and path.is_relative_to(folder.resolve())
-
-
-def _write(folder: Path, record: _Record) -> None:
-    partial = folder / f"{RECORD}.partial"
-    partial.write_text(json.dumps(record, indent=1))
-    partial.replace(folder / RECORD)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -109,6 +104,6 @@ def fill(folder: Path, owner: str, files: Mapping[str, Path]) -> None:
             if name in present:
                 (folder / name).unlink()
         # The record comes first, so that the next run knows the files of an interrupted one.
-        _write(folder, {**record, owner: wanted})
+        write_whole(folder / RECORD, json.dumps({**record, owner: wanted}, indent=1))
         for name in to_copy:
             _copy(files[name], folder / name)

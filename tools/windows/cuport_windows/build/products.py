@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from .. import disk
 from ..link import pe
 from ..toolchain import wine
 from ..toolchain.toolchain import Toolchain
@@ -60,7 +61,7 @@ def find(workspace: Workspace, untouched: Collection[str]) -> dict[str, Path]:
     linuxs = [path for path, kind in kinds.items() if kind is Kind.LINUX]
     # A CMake project may build a generator for this machine on purpose.
     if linuxs and not (workspace.origin.name == CMAKE_LISTS and names):
-        shown = os.fsdecode(workspace.with_users_paths(bytes(linuxs[0])))
+        shown = workspace.in_project(linuxs[0])
         raise StepFailed(
             f"the build made {shown} for Linux, with a compiler that cuport did not replace. "
             "Have it take the compilers that the PATH and CMake offer."
@@ -83,20 +84,13 @@ def require_objects(workspace: Workspace) -> None:
         raise StepFailed("the build compiled nothing for Windows; --target names what to build")
 
 
-def _in(folder: Path, name: str) -> Path | None:
-    """Windows ignores case."""
-    files = (each for each in folder.glob("*") if each.name.lower() == name and each.is_file())
-    return next(files, None)
-
-
 def is_always_there(dll: str) -> bool:
     return _ALWAYS_THERE.fullmatch(dll) is not None
 
 
 def shipped_for(dll: str, folders: Sequence[Path], toolchain: Toolchain) -> list[Path]:
     """The file of this name, and those that it loads as it runs; empty if there is none."""
-    found = (_in(folder, dll) for folder in folders)
-    file = next(filter(None, found), None) or toolchain.redistributable(dll)
+    file = disk.find(dll, folders) or toolchain.redistributable(dll)
     if not file:
         return []
     return [file, *(file.parent.glob("nvrtc-builtins*.dll") if "nvrtc" in dll else ())]

@@ -1,6 +1,6 @@
 """What the program `cuport` asks for: one project, to be verified, built or tested.
 
-tools/src/front writes it as JSON, with absolute paths. docs/architecture.md shows the whole path.
+tools/src/projects writes it as JSON, with absolute paths. docs/architecture.md has a diagram.
 """
 
 from __future__ import annotations
@@ -25,7 +25,10 @@ class Request:
     command: str
     """It is "verify", "build" or "test"."""
     program: str
+    """The kit's stand-ins for Linux's compilers are this program."""
     result: str
+    vendored: str
+    """For a Python project, a folder with what `cuport vendor` writes. It lasts for this run."""
 
     system: str
     """It is "cmake", "make", "python", or "list" where `compiles` says what to compile."""
@@ -72,6 +75,10 @@ class Request:
     @property
     def only_verifies(self) -> bool:
         return self.command == "verify"
+
+    @property
+    def is_copied(self) -> bool:
+        return self.system != "list"
 
 
 def read(path: str) -> Request:

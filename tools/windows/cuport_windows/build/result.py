@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..toolchain.toolchain import dotted
 from .journal import Journal
 from .steps import StepFailed
 from .system import Run
+from .workspace import Workspace
 
 # These name files that the build made, and that the judge may read.
 _STAY_IN_THE_COPY = ("object", "inputs", "output")
@@ -23,7 +24,12 @@ class Outcome:
     failure: StepFailed | None = None
     is_reused: bool = False
     output: str = ""
-    products: int = 0
+
+    @property
+    def status(self) -> str:
+        if not self.failure:
+            return "built"
+        return "tests-failed" if self.failure.step == "test" else "failed"
 
 
 def described(failure: StepFailed | None) -> dict[str, Any] | None:
@@ -54,38 +60,36 @@ def _toolchain(run: Run, uses_torch: bool) -> dict[str, Any]:
     }
 
 
-def write(run: Run, outcome: Outcome) -> None:
-    def for_the_user(value: Any, is_path_kept: bool = False) -> Any:
-        if isinstance(value, dict):
-            is_entry = "key" in value
-            return {
-                name: for_the_user(each, is_entry and name in _STAY_IN_THE_COPY)
-                for name, each in value.items()
-            }
-        if isinstance(value, list):
-            return [for_the_user(each, is_path_kept) for each in value]
-        if not isinstance(value, str):
-            return value
-        text = os.fsencode(value)
-        return (text if is_path_kept else run.workspace.with_users_paths(text)).decode(
-            errors="replace"
-        )
+def _for_the_user(value: Any, workspace: Workspace, is_path_kept: bool = False) -> Any:
+    """The value with the user's paths for the copy's, and with valid UTF-8 in each string."""
+    if isinstance(value, dict):
+        is_entry = "key" in value
+        return {
+            name: _for_the_user(each, workspace, is_entry and name in _STAY_IN_THE_COPY)
+            for name, each in value.items()
+        }
+    if isinstance(value, list):
+        return [_for_the_user(each, workspace, is_path_kept) for each in value]
+    if not isinstance(value, str):
+        return value
+    text = os.fsencode(value)
+    return (text if is_path_kept else workspace.with_users_paths(text)).decode(errors="replace")
 
-    journal, failure = Journal(run.workspace.work), outcome.failure
+
+def write(run: Run, outcome: Outcome) -> None:
+    journal, remarks = Journal(run.workspace.work), run.remarks
     compiles = journal.entries("compile")
     result = {
-        "status": "built"
-        if not failure
-        else "tests-failed"
-        if failure.step == "test"
-        else "failed",
+        "status": outcome.status,
         "reused": outcome.is_reused,
-        "failure": described(failure),
-        **asdict(run.remarks),
+        "failure": described(outcome.failure),
+        "notes": remarks.notes,
+        "advice": remarks.advice,
+        "gaps": remarks.gaps,
+        "problems": remarks.problems,
         "output": outcome.output,
-        "products": outcome.products,
         "toolchain": _toolchain(run, any(each["uses_torch"] for each in compiles)),
         "compiles": compiles,
         "links": journal.entries("link"),
     }
-    Path(run.request.result).write_text(json.dumps(for_the_user(result)))
+    Path(run.request.result).write_text(json.dumps(_for_the_user(result, run.workspace)))

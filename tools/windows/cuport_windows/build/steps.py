@@ -93,12 +93,14 @@ class Steps:
             reader.join()
         return Outcome(status, kept.decode(errors="replace"))
 
-    def require(self, what: str, command: Sequence[str], folder: Path, step: str = "build") -> str:
-        """`what` is the subject of "... failed"."""
-        status, output = self.run(command, folder, self.seconds)
+    def require(self, what: str, command: Sequence[str], folder: Path, step: str = "build") -> None:
+        self.check(what, self.run(command, folder, self.seconds), step)
+
+    def check(self, what: str, outcome: Outcome, step: str) -> None:
+        """Raises StepFailed unless it succeeded. `what` is the subject of "... failed"."""
+        status, output = outcome
         if status is None:
             late = f"{what} did not end within {self.seconds} s; --timeout sets this limit"
             raise StepFailed(late, output, step, timed_out=True)
         if status != 0:
             raise StepFailed(f"{what} failed", output, step)
-        return output

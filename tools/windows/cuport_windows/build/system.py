@@ -17,21 +17,22 @@ from .workspace import Workspace
 
 @dataclass
 class Remarks:
-    """What a build has to say, apart from its compilers' and linkers' output."""
+    """What a build has to say, apart from its compilers' and linkers' output.
+
+    The judge keeps one of each that is repeated.
+    """
 
     notes: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
     gaps: list[dict[str, Any]] = field(default_factory=list)
-    """Each has a kind, a file, a message and is_failure."""
+    """What could not be built, which leaves the run without a verdict."""
     problems: list[dict[str, Any]] = field(default_factory=list)
     """Each has a rule, a file, a line, a message and details."""
     torch: dict[str, str] = field(default_factory=dict)
     """The result's `torch` and `torch_exports`, if the build has chosen its own PyTorch."""
 
-    def note(self, sentence: str) -> None:
-        """A sentence that is repeated is kept once."""
-        if sentence not in self.notes:
-            self.notes.append(sentence)
+    def add_gap(self, kind: str, file: str | Path, message: str) -> None:
+        self.gaps.append({"kind": kind, "file": str(file), "message": message})
 
 
 @dataclass(frozen=True)

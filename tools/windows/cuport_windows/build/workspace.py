@@ -12,10 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..disk import remove
 from ..messages import say
 from ..toolchain import cache
 from ..toolchain.toolchain import scratch_folder
-from .mirror import remove
 
 RECORD = "copied.json"
 
@@ -53,6 +53,10 @@ class Workspace:
     def in_copy(self, path: Path) -> Path:
         """A path outside the project stays as it is."""
         return self.copy / path.relative_to(self.root) if path.is_relative_to(self.root) else path
+
+    def in_project(self, path: Path) -> Path:
+        """It undoes `in_copy`."""
+        return self.root / path.relative_to(self.copy) if path.is_relative_to(self.copy) else path
 
     @property
     def compiled(self) -> Path:

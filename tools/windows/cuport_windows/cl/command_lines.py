@@ -39,6 +39,12 @@ def linux_path(path: str) -> str:
     return re.sub(r"^[Zz]:(?=/)", "", path.replace("\\", "/"))
 
 
+def split_at_link(words: list[str]) -> tuple[list[str], list[str]]:
+    """cl.exe's own words, and those from /link on."""
+    end = next((at for at, word in enumerate(words) if word in LINK), len(words))
+    return words[:end], words[end:]
+
+
 def with_response_files_read(words: Iterable[str], folder: str, depth: int = 0) -> list[str]:
     """A /link in a file reaches only to that file's end, so those words are moved to the end."""
     expanded: list[str] = []
@@ -58,8 +64,7 @@ def with_response_files_read(words: Iterable[str], folder: str, depth: int = 0) 
         # cl.exe takes these two encodings.
         encoding = "utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
         inside = split(content.decode(encoding, "surrogateescape"))
-        inside = with_response_files_read(inside, folder, depth + 1)
-        end = next((n for n, each in enumerate(inside) if each in LINK), len(inside))
-        expanded += inside[:end]
-        for_linker += inside[end:]
+        own, from_link = split_at_link(with_response_files_read(inside, folder, depth + 1))
+        expanded += own
+        for_linker += from_link
     return expanded + for_linker

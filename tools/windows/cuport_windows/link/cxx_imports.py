@@ -7,16 +7,16 @@ corrupt memory. The import library of a DLL on cuport's runtime has a member tha
 from __future__ import annotations
 
 import re
-import struct
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..messages import counted
 from ..toolchain import programs
+from .pe import EMPTY_OBJECT
 
-# An archive's header, and an object for x64 that has no section and no symbol.
+# The header of an archive's member, and its contents.
 _MARK = b"%-16s%-12d%-6d%-6d%-8d%-10d`\n" % (b"cuport-runtime/", 0, 0, 0, 644, 20)
-_MARK += struct.pack("<H18x", 0x8664)
+_MARK += EMPTY_OBJECT
 # These DLLs have no part of the C++ library, and exception_ptr's functions take only addresses.
 _C_RUNTIME = re.compile(r"(vcruntime\d.*|ucrtbased?|api-ms-win-.*)\.dll")
 _EXCEPTION_PTR = "?__ExceptionPtr"

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import disk
 from ..cl.programs import Outcome, run_program
 from ..messages import Failure
 from ..toolchain import any_case, programs, python
@@ -19,15 +19,8 @@ _LOCALLY_DEFINED_WARNINGS = "-ignore:4217,4286"
 
 
 def find(name: str, folders: Sequence[Path]) -> Path | None:
-    """Whatever the case of the file's name, as on Windows."""
-    for path in (folder / name for folder in (Path(), *folders)):
-        if path.is_file():
-            return path
-        with contextlib.suppress(OSError):
-            for each in os.listdir(path.parent):
-                if each.lower() == path.name.lower():
-                    return path.with_name(each)
-    return None
+    """link.exe looks in the current folder first."""
+    return disk.find(name, [Path(), *folders])
 
 
 def _input(name: str, folders: Sequence[Path], toolchain: Toolchain) -> str:

@@ -15,6 +15,8 @@ from typing import TypeVar
 from ..messages import Failure
 
 _X64 = 0x8664
+EMPTY_OBJECT = struct.pack("<H18x", _X64)
+"""An object with no section and no symbol."""
 _IS_DLL = 0x2000
 _EXPORTS, _IMPORTS, _DEBUG = 0, 1, 6
 _CODEVIEW = 2

@@ -150,16 +150,8 @@ def _channel() -> str:
 def conda_solution(spec: str, beside: Path) -> dict[str, str]:
     """The SHA-256 of each package for Windows that `spec` needs, by the package's full name."""
     with tempfile.TemporaryDirectory(dir=beside) as folder:
-        command = [
-            sys.executable,
-            "-I",
-            "-c",
-            _SOLVE,
-            str(tool(_RATTLER)),
-            _channel(),
-            spec,
-            folder,
-        ]
+        rattler = str(tool(_RATTLER))
+        command = [sys.executable, "-I", "-c", _SOLVE, rattler, _channel(), spec, folder]
         return dict(json.loads(programs.run(command, f"looking for {spec} in {_channel()}")))
 
 

@@ -25,7 +25,6 @@ _LLVM_TOOLS = (
 @dataclass(frozen=True)
 class Programs:
     llvm_folder: Path
-    clang_version: int
 
     def llvm(self, tool: str) -> str:
         return str(self.llvm_folder / tool)
@@ -80,7 +79,7 @@ def find() -> Programs:
     clangs = [each for each in _clangs() if each[0] >= OLDEST_CLANG]
     whole = [each for each in clangs if all((each[1] / tool).exists() for tool in _LLVM_TOOLS)]
     if has_wine() and whole:
-        return Programs(whole[0][1], whole[0][0])
+        return Programs(whole[0][1])
     missing, packages = [], []
     if not has_wine():
         missing.append("Wine")

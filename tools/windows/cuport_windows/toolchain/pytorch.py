@@ -48,9 +48,6 @@ class PyTorch:
         """The C++ names that its DLLs export, one a line."""
         return self.derived / "exports.txt"
 
-    def exported_symbols(self) -> set[str]:
-        return set(self.exports.read_text().split())
-
 
 def check_version(given: str) -> None:
     if given and not re.fullmatch(r"\d+\.\d+(\.\d+)?", given):

@@ -62,40 +62,33 @@ class Build:
                 break
             requirements = [*requirements, *sorted(more)]
         if ending.facts.get("has_default_gpus") and not run.request.only_verifies:
-            run.remarks.note(
+            run.remarks.notes.append(
                 f"The kernels are for sm_{', sm_'.join(gpus)}; TORCH_CUDA_ARCH_LIST or --arch "
                 "chooses others."
             )
         return windows, ending
 
     def _require_success(self, what: str, ending: Ending) -> None:
-        (status, output), step = ending.outcome, ending.facts.get("step", "build")
-        if status is None:
-            limit = self._run.request.timeout
-            late = f"{what} did not end within {limit} s; --timeout sets this limit"
-            raise StepFailed(late, output, step, timed_out=True)
+        step = ending.facts.get("step", "build")
         if module := ending.facts.get("missing_module"):
             self._run.remarks.advice.append(
                 f"If {module} is a package that Windows has, add it to `requires` under "
                 "[build-system] in pyproject.toml."
             )
         if ending.has_crashed:
-            raise StepFailed(f"{what} crashed", output, step)
-        if status != 0:
-            raise StepFailed(f"{what} failed", output, step)
+            raise StepFailed(f"{what} crashed", ending.outcome.output, step)
+        self._run.steps.check(what, ending.outcome, step)
 
     def _say_that_nothing_was_built(self, message: str, ending: Ending) -> None:
         if names := ending.facts.get("variables"):
             message += f" It reads these environment variables: {', '.join(names)}."
         if not self._run.request.only_verifies:
             raise Failure(message)
-        gap = {"kind": "no-extension", "file": str(self._file), "message": message}
-        self._run.remarks.gaps.append({**gap, "is_failure": True})
+        self._run.remarks.add_gap("no-extension", self._file, message)
 
     def _add_problem(self, rule: str, message: str, details: list[str], **place: Any) -> None:
         problem = {"rule": rule, "file": str(self._file), "line": 0, **place}
-        if all(each["message"] != message for each in self._run.remarks.problems):
-            self._run.remarks.problems.append({**problem, "message": message, "details": details})
+        self._run.remarks.problems.append({**problem, "message": message, "details": details})
 
     def _warn_of_isolation(self) -> None:
         project = self._project
@@ -125,7 +118,7 @@ class Build:
             message = f"Importing {name} does not call load(), so it builds nothing."
             self._say_that_nothing_was_built(message, ending)
         elif ending.outcome.status != 0:
-            self._run.remarks.note(
+            self._run.remarks.notes.append(
                 f"{name} stopped after its calls of load(), which here load nothing; `cuport test` "
                 "runs the rest."
             )

@@ -35,6 +35,11 @@ def _names_of(dll: Path, wanted: Collection[str]) -> set[str]:
     return {*pe.exports(dll), *(each for each in wanted if each.startswith("#"))}
 
 
+def _listed_in(import_library: Path, wanted: Iterable[str]) -> set[str]:
+    text = import_library.read_bytes()
+    return {each for each in wanted if b"__imp_%b\0" % each.encode() in text}
+
+
 class Checker:
     def __init__(self, run: Run, machine: Machine, wheel: Wheel) -> None:
         self._run, self._machine, self._wheel = run, machine, wheel
@@ -53,8 +58,9 @@ class Checker:
 
     def _declares_nvidias(self, dll: str) -> bool:
         library = cuda.library_named(dll)
-        start = cuda.LIBRARIES[library].wheel if library else None
-        return bool(start) and any(each.startswith(str(start)) for each in self._wheel.requirements)
+        return library is not None and any(
+            each.startswith(cuda.LIBRARIES[library].wheel) for each in self._wheel.requirements
+        )
 
     def _of_windows(self, dll: str, wanted: list[str]) -> set[str] | None:
         """Wine lacks some of Windows's functions, and MinGW's import libraries lack others."""
@@ -65,16 +71,14 @@ class Checker:
         if self._run.toolchain.headers.microsofts_libraries:
             return set(wanted)  # The linker has checked them against the SDK's own lists.
         known = _names_of(wines, wanted) if wines.exists() else set()
-        text = listed.read_bytes() if listed.exists() and not known.issuperset(wanted) else b""
-        return known | {each for each in wanted if b"__imp_%b\0" % each.encode() in text}
+        is_enough = known.issuperset(wanted) or not listed.exists()
+        return known if is_enough else known | _listed_in(listed, wanted)
 
     def _always_there(self, dll: str, wanted: list[str]) -> set[str]:
         """The C runtime's and the driver's lists are those that the linker uses."""
         if dll == "nvcuda.dll":
-            text = (
-                cuda_libraries.of_compiler(self._run.toolchain.toolkit) / "cuda.lib"
-            ).read_bytes()
-            return {each for each in wanted if b"__imp_%b\0" % each.encode() in text}
+            folder = cuda_libraries.of_compiler(self._run.toolchain.toolkit)
+            return _listed_in(folder / "cuda.lib", wanted)
         return set(wanted)
 
     def _with_pytorch(
@@ -90,8 +94,8 @@ class Checker:
         if _OF_PYTORCH.fullmatch(dll):
             return set(needs.names_in_cuda_dlls().get(dll, ())) or None
         is_in_cuda_wheel = "torch_cuda.dll" in others and dll in needs.dlls_of_cuda_wheel
-        file = is_in_cuda_wheel or dll == "msvcp140.dll"
-        redistributable = self._run.toolchain.redistributable(dll) if file else None
+        is_loaded = is_in_cuda_wheel or dll == "msvcp140.dll"
+        redistributable = self._run.toolchain.redistributable(dll) if is_loaded else None
         return _names_of(redistributable, wanted) if redistributable else None
 
     def _file_for(self, dll: str, user: Path) -> Path | None:
@@ -138,30 +142,33 @@ class Checker:
             "the module, declare the package that has it, or name its folder with --prefix"
         )
 
+    def _faults_of(self, user: Path) -> Iterator[tuple[str, list[str]]]:
+        imported, shown = pe.imports(self.added.get(user, user)), self._wheel.name_of(user)
+        for dll, wanted in imported.items():
+            names = self._exports(dll, user, imported)
+            lacking = [each for each in wanted if each not in (names or ())]
+            if names is None:
+                fault = f"{shown} imports {dll}, and {self._why_absent(dll)}"
+            elif lacking:
+                fault = f"{shown} imports {counted(len(lacking), 'name')} that {dll} lacks"
+            elif self._wheel.is_abi3 and _OF_ONE_PYTHON.fullmatch(dll):
+                fault = (
+                    f"{shown} imports {dll}, which the other versions of Python that an "
+                    "abi3 wheel is for lack. Define Py_LIMITED_API for its sources"
+                )
+            else:
+                continue
+            yield fault, lacking[:_MOST_NAMES_SHOWN]
+
     def faults(self) -> Iterator[tuple[str, list[str]]]:
-        """A message, and the names that are missing."""
+        """A message, and the names that are missing. A DLL that is added is checked in its turn."""
         checked: set[Path] = set()
-        while waiting := [
-            each for each in (*self._wheel.images, *self.added) if each not in checked
-        ]:
+        waiting = self._wheel.images
+        while waiting:
             checked.update(waiting)
             for user in waiting:
-                imported, shown = pe.imports(self.added.get(user, user)), self._wheel.name_of(user)
-                for dll, wanted in imported.items():
-                    names = self._exports(dll, user, imported)
-                    lacking = [each for each in wanted if each not in (names or ())]
-                    if names is None:
-                        fault = f"{shown} imports {dll}, and {self._why_absent(dll)}"
-                    elif lacking:
-                        fault = f"{shown} imports {counted(len(lacking), 'name')} that {dll} lacks"
-                    elif self._wheel.is_abi3 and _OF_ONE_PYTHON.fullmatch(dll):
-                        fault = (
-                            f"{shown} imports {dll}, which the other versions of Python that an "
-                            "abi3 wheel is for lack. Define Py_LIMITED_API for its sources"
-                        )
-                    else:
-                        continue
-                    yield fault, lacking[:_MOST_NAMES_SHOWN]
+                yield from self._faults_of(user)
+            waiting = [each for each in self.added if each not in checked]
 
     def add_to_the_wheel(self) -> None:
         for place, source in self.added.items():

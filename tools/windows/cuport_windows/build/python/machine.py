@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from ... import bridge
+from ...disk import remove
 from ...messages import Failure
 from ...runtime import redistributables
-from ...toolchain import cache, cuda, programs, python_packages, shim_calls, visual_studio, wine
+from ...toolchain import cache, cuda, python_packages, shim_calls, visual_studio, wine
 from ...toolchain.toolchain import dotted, with_linux_paths
 from ..steps import Outcome
 from ..system import Run
+from ..tools.architectures import USUAL_GPU
 from . import environments, shims
 from .pytorch_needs import Needs
 
@@ -29,7 +31,6 @@ _OF_LINUXS_PYTHON = re.compile(
 _READ_BY_THE_SHIMS = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CL", "_CL_", "LINK", "_LINK_")
 # With PTX for 9.0 and for the last, these serve every GPU that CUDA 13 does.
 _FOR_A_WHEEL = ("75", "80", "86", "90+PTX", "120+PTX")
-_USUAL_GPU = "86"
 
 # PyPI has no wheel of cuport for Windows. Its part that builds extensions is plain Python.
 _CUPORT = {
@@ -60,7 +61,7 @@ def architectures(run: Run, is_for_a_wheel: bool) -> list[str]:
     here = [] if run.request.only_verifies and not given else cuda.architectures_of_this_machine()
     if given and not here:
         raise Failure("--arch=native: nvidia-smi shows no GPU. Name one, as in --arch=sm_86.")
-    return here or [_USUAL_GPU]
+    return here or [USUAL_GPU]
 
 
 def _for_cmake(architecture: str) -> str:
@@ -109,11 +110,12 @@ class Machine:
             run.remarks.torch = {"torch": pytorch.version, "torch_exports": str(pytorch.exports)}
 
     def _cuport(self) -> Path:
-        """It is outside the work folder, as an installed cuport is outside the project."""
+        """It is outside the work folder, as an installed cuport is outside the project. Its path is
+        the same in each run, since a compile is kept by its command line."""
         folder = self._run.workspace.folder / "cuport"
-        command = [self._run.request.program, "vendor", "--force", str(folder)]
-        programs.run(command, "copying cuport's module for setup.py")
-        (folder / "cuport").mkdir(exist_ok=True)
+        remove(folder)
+        shutil.copytree(self._run.request.vendored, folder)
+        (folder / "cuport").mkdir()
         for name, text in _CUPORT.items():
             (folder / "cuport" / name).write_text(text)
         return folder

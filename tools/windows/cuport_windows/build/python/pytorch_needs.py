@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
+from ...link.pe import EMPTY_OBJECT
 from ...messages import Failure
 from ...toolchain import cache, headers, programs, pytorch, pytorch_cuda
 from ..system import Run
-from ..tools.compiling import EMPTY_OBJECT
 from . import shims
 
 # Every use of at::Tensor includes this header, and the stable ABI does not.

@@ -12,6 +12,7 @@ from ...cl import command_lines
 from ...messages import FAILURE_STATUS, Failure
 from ...toolchain import shim_calls
 from ...toolchain.shim_calls import Call
+from ..options import with_options_files_read
 
 SETUP = "shims.json"
 # A file of this name says that the build failed for want of something that only the user has.
@@ -61,15 +62,6 @@ def _on_linux(word: str) -> str:
     return _DRIVE.sub(lambda drive: drives[drive[1].lower()], word.replace("\\", "/"))
 
 
-def _with_options_files_read(words: list[str]) -> list[str]:
-    """The paths in those files are Windows's too."""
-    marked = []
-    for before, word in zip(["", *words], words):
-        if word not in ("--options-file", "-optf"):
-            marked.append(f"@{word}" if before in ("--options-file", "-optf") else word)
-    return command_lines.with_response_files_read(marked, ".")
-
-
 def _words_for_kit(call: Call, setup: Setup) -> list[str]:
     def words_in(variable: str) -> list[str]:
         return command_lines.split(call.variables.get(variable, ""))
@@ -81,13 +73,14 @@ def _words_for_kit(call: Call, setup: Setup) -> list[str]:
         "cl": ("CL", "_CL_"), "link": ("LINK", "_LINK_"),
         "nvcc": ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"),
     }.get(call.program, ("?", "?"))  # fmt: skip
-    words = _with_options_files_read([*words_in(before), *call.words, *words_in(after)])
+    # The paths in response files are Windows's too.
+    words = with_options_files_read([*words_in(before), *call.words, *words_in(after)])
     libraries = [f"/LIBPATH:{each}" for each in (*folders_in("LIB"), *setup.library_folders)]
     if call.program in ("cl", "nvcc"):
-        end = next((at for at, word in enumerate(words) if word in command_lines.LINK), len(words))
+        own, for_linker = command_lines.split_at_link(words)
         first = [f"-I{each}" for each in setup.first_includes]
         last = [f"-I{each}" for each in (*folders_in("INCLUDE"), *setup.last_includes)]
-        words = [*first, *words[:end], *last, *words[end:], *(libraries if words[end:] else [])]
+        words = [*first, *own, *last, *for_linker, *(libraries if for_linker else [])]
     words += libraries if call.program == "link" else []
     words = [_on_linux(each).replace(setup.toolkit, setup.kit) for each in words]
     if call.program == "link" and any(map(_OF_PYTORCH.fullmatch, words)):

@@ -6,8 +6,8 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+from ...disk import remove
 from ...messages import Failure
-from ..mirror import remove
 from ..steps import StepFailed
 from ..system import Run, System
 from . import versions, wheel

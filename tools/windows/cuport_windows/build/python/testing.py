@@ -9,12 +9,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ... import bridge
+from ...disk import remove
 from ...link import pe
 from ...messages import Failure, counted, say
 from ...toolchain import python_packages, wine
 from ...toolchain.toolchain import with_linux_paths
 from .. import junit
-from ..mirror import remove
 from ..steps import StepFailed
 from ..system import Run
 from . import environments, machine, pytorch_needs
@@ -81,7 +81,7 @@ class Tests:
         windows, added = self._windows, self._built.added_dlls
         imported = self._install()
         if windows.needs:
-            run.remarks.note(pytorch_needs.CANNOT_TEST_CUDA)
+            run.remarks.notes.append(pytorch_needs.CANNOT_TEST_CUDA)
         binaries = [each for each in _binaries(self._site) if Path(each["name"]).name not in added]
         workers = [f"--numprocesses={request.test_jobs}"] * (request.test_jobs > 1)
         job = {

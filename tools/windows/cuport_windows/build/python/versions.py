@@ -20,8 +20,6 @@ class Versions(NamedTuple):
 
 def _torch_versions(request: Request, project: Description) -> list[str]:
     """The user's; else that of the CUDA wheel; else the usual one, if the project allows it."""
-    for each in request.torch:
-        pytorch.check_version(each)
     if request.torch:
         return list(dict.fromkeys(map(pytorch.chosen_version, request.torch)))
     if of_the_wheel := pytorch_cuda.version_of(request.torch_cuda):

@@ -8,6 +8,8 @@ from ...messages import Failure
 from ...toolchain import cuda
 from .. import options
 
+USUAL_GPU = "86"
+"""What `verify` compiles for where nothing names a GPU."""
 _LINK_TIME_CODE = re.compile(r"\blto_\d")
 # With the suffix, as in sm_90a, the code may have instructions that no other GPU has.
 _NUMBER = re.compile(r"(?:sm|compute|lto)_(\d+[af]?)")
@@ -20,14 +22,14 @@ def from_on(words: list[str], oldest: int) -> list[str]:
     kept = sorted(each for each in given if int(each.rstrip("af")) >= oldest)
     if len(kept) == len(given):
         return words
-    return [*rest, *(f"-gencode=arch=compute_{each},code=sm_{each}" for each in kept)]
+    return rest + options.for_architectures(kept)
 
 
-def chosen(words: list[str], wanted: str, without_a_gpu: str) -> list[str]:
+def chosen(words: list[str], wanted: str, only_verifies: bool) -> list[str]:
     """`wanted`, if it is not empty, takes the place of those that the build names.
 
     Code that is only for architectures with a suffix can serve no other, and keeps them.
-    `without_a_gpu`, if it is not empty, is what `native` means on a machine that has none.
+    `verify` takes `native` for USUAL_GPU on a machine that has none.
     """
     rest, named = options.taken_out(words, options.ARCHITECTURE)
     given = set(_NUMBER.findall(" ".join(named)))
@@ -40,7 +42,7 @@ def chosen(words: list[str], wanted: str, without_a_gpu: str) -> list[str]:
         if wanted in ("", "native")
         else [wanted.removeprefix("sm_")]
     )
-    numbers = numbers or [without_a_gpu.removeprefix("sm_")] * bool(without_a_gpu)
+    numbers = numbers or [USUAL_GPU] * only_verifies
     if not numbers:
         raise Failure(
             "the build asks for this machine's GPU architecture (`native`), and nvidia-smi shows "
@@ -51,4 +53,4 @@ def chosen(words: list[str], wanted: str, without_a_gpu: str) -> list[str]:
     # This short form adds PTX, for later GPUs.
     if code == "sm" and len(numbers) == 1 and numbers[0].isdigit():
         return [*rest, f"-arch=sm_{numbers[0]}"]
-    return [*rest, *(f"-gencode=arch=compute_{each},code={code}_{each}" for each in numbers)]
+    return rest + options.for_architectures(numbers, code)

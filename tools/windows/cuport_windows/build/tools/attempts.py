@@ -16,7 +16,6 @@ from ...toolchain.toolchain import Attempt, Toolchain, scratch_folder
 from .. import kernels, options
 from . import architectures
 
-_OUTPUT = "-o|--output-file"
 _DEPFILE = "-MF|--dependency-output"
 _WRITES_A_DEPFILE = re.compile(r"-MM?D|--generate-(nonsystem-)?dependencies-with-compile")
 _WRITES_MORE = re.compile(r"--?(keep|save-temps|time).*")
@@ -97,15 +96,16 @@ class Nvcc(Compile):
         self.only_preprocesses = compilers.nvcc_prints_its_result(words)
         self.reached_host_step = False
         self.lost_kernels: list[kernels.Loss] = []
-        named, depfiles = (options.taken_out(words, each)[1][-1:] for each in (_OUTPUT, _DEPFILE))
+        output, depfile = (options.last_value(words, each) for each in (options.OUTPUT, _DEPFILE))
         makes_object = any(map(_MAKES_AN_OBJECT.fullmatch, words))
         makes_device_code = any(map(_MAKES_DEVICE_CODE.fullmatch, words))
-        if len(sources) > 1 or not named or self.only_preprocesses:
+        if len(sources) > 1 or not output or self.only_preprocesses:
             return
-        self.object = named[0] if makes_object and not makes_device_code else ""
-        is_known = depfiles or not any(map(_WRITES_A_DEPFILE.fullmatch, words))
-        if (makes_object or makes_device_code) and is_known:
-            self.outputs = [] if any(map(_WRITES_MORE.fullmatch, words)) else named + depfiles
+        self.object = output if makes_object and not makes_device_code else ""
+        is_known = depfile or not any(map(_WRITES_A_DEPFILE.fullmatch, words))
+        writes_more = any(map(_WRITES_MORE.fullmatch, words))
+        if (makes_object or makes_device_code) and is_known and not writes_more:
+            self.outputs = [output, depfile] if depfile else [output]
 
     def _run(self, words: list[str], folders: Sequence[Path], kept: str, is_trial: bool) -> Attempt:
         if is_trial:
@@ -142,7 +142,7 @@ class Nvcc(Compile):
 
 def _without_outputs(words: list[str]) -> list[str]:
     rest, _ = options.taken_out(
-        words, f"{_OUTPUT}|{_DEPFILE}|-MT|-odir|--output-directory|--?keep-dir"
+        words, f"{options.OUTPUT}|{_DEPFILE}|-MT|-odir|--output-directory|--?keep-dir"
     )
     modes = (_WRITES_A_DEPFILE, _WRITES_MORE, _MAKES_DEVICE_CODE)
     return [word for word in rest if not any(each.fullmatch(word) for each in modes)]

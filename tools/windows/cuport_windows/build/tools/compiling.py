@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import struct
 import sys
 from pathlib import Path
 from typing import Any
 
 from ...cl import passes
+from ...link.pe import EMPTY_OBJECT
 from ...messages import FAILURE_STATUS, Failure, say
 from ...toolchain import dropin
 from ...toolchain.toolchain import Attempt, folders_that_add, missing_header
@@ -21,19 +21,12 @@ from .kept import Kept
 PLACEHOLDERS = "has-placeholders"
 """A file of this name, in the work folder, says that some source got an empty object."""
 
-# An object for x86-64 with no section and no symbol.
-EMPTY_OBJECT = struct.pack("<H18x", 0x8664)
 _MAY_HIDE_OTHERS = re.compile(rb"\): error(?!.*(calling a __host__ function|in device code))")
 # A compiler that was interrupted, or ran out of memory, has said nothing of the code.
 _HAS_A_VERDICT = re.compile(rb"[\d)]: (fatal )?error|error D8|Unsupported gpu|ptxas.*error")
 _NDEBUG = re.compile(r"(-Xcompiler=)?[-/]DNDEBUG(=.*)?")
 _DIFFERS_IN_DEBUG = re.compile(rb"\bassert\s*\(|NDEBUG")
 _LINKERS_ERROR = b"lld-link: error"
-
-
-def _text(output: bytes) -> str:
-    """It can be written to JSON, and turned into the same bytes again."""
-    return os.fsdecode(output)
 
 
 class Recorded:
@@ -98,7 +91,7 @@ class Recorded:
                 # The record then has a failure with no error in the code, which is no finding.
                 return Attempt(FAILURE_STATUS, b"", os.fsencode(f"cuport: {fault}\n"))
             self._passes += done.passes
-            header = missing_header(done.errors) if self._job.copy == self._job.root else ""
+            header = missing_header(done.errors) if self._job.is_in_place else ""
             more = folders_that_add(header, borrowed.library_with(header), self._folders)
             if done.status == 0 or not more:
                 return done
@@ -121,7 +114,7 @@ class Recorded:
         # Where nvcc.exe links too, the link has an entry of its own.
         succeeded = done.status == 0 or _LINKERS_ERROR in done.errors
         if self._is_thorough and not succeeded:
-            facts["hidden"] = [_text(each.errors) for each in self._later_attempts(done)]
+            facts["hidden"] = [os.fsdecode(each.errors) for each in self._later_attempts(done)]
         elif self._is_thorough and self._job.has_debug_configuration:
             facts["with_asserts"] = self._errors_with_asserts(read)
         has_verdict = succeeded or _HAS_A_VERDICT.search(done.errors) is not None
@@ -131,9 +124,9 @@ class Recorded:
                 Path(output).unlink(missing_ok=True)
         has_errors = not succeeded or facts.get("with_asserts")
         return {
-            **facts, "status": done.status, "succeeded": succeeded, "out": _text(done.out),
-            "diagnostics": _text(done.errors), "borrowed": self._borrowed, "read": self._read(),
-            "read_by_trials": self._read()[len(read) :],
+            **facts, "status": done.status, "succeeded": succeeded, "out": os.fsdecode(done.out),
+            "diagnostics": os.fsdecode(done.errors), "borrowed": self._borrowed,
+            "read": self._read(), "read_by_trials": self._read()[len(read) :],
             "has_verdict": has_verdict,
             "files": [each.steps for each in self._passes] if has_errors else [],
             "uses_torch": any("/include/c10/" in p for each in self._passes for p in each.paths()),
@@ -160,4 +153,4 @@ class Recorded:
         if words == self._compile.words or not any(map(_DIFFERS_IN_DEBUG.search, texts)):
             return ""
         done = self._attempt(words, is_trial=True)
-        return _text(done.errors) if done.status != 0 else ""
+        return os.fsdecode(done.errors) if done.status != 0 else ""

@@ -5,14 +5,12 @@ from __future__ import annotations
 import functools
 import os
 import re
-import subprocess
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ... import compilers
 from ...cl import command
-from ...cl.command_lines import LINK, linux_path, with_response_files_read
+from ...cl.command_lines import linux_path, split_at_link, with_response_files_read
 from ...cl.options import Options as ClOptions
 from ...link.options import Options as LinkOptions
 from ...messages import Failure
@@ -27,11 +25,8 @@ WORK = "CUPORT_BUILD_WORK"
 DLLS = "dlls"
 """The folder, in the one that WORK names, with a link to each DLL that the project has."""
 
-_HOST_COMPILER = r"-ccbin|--compiler-bindir"
 _SOURCE = re.compile(r"[^-].*\.(cu|c|cc|cpp|cxx|c\+\+|C)", re.DOTALL)
 _TAKES_A_FILE = ("-o", "--output-file", "-include", "--pre-include", "-MT", "-MF", "-D", "-I")
-# What `verify` takes `native` for, on a machine without a GPU.
-_COMMON_GPU = "sm_86"
 # CMake's test for a function declares it wrongly on purpose, so no header may come before it.
 _LOOKS_FOR_A_SYMBOL = re.compile(r"[-/]DCHECK_(FUNCTION|VARIABLE)_EXISTS=.*")
 
@@ -73,9 +68,6 @@ class Windows:
     def _toolchain(self) -> Toolchain:
         return Toolchain(self.settings.choices)
 
-    def llvm(self, name: str) -> str:
-        return os.path.join(self.settings.llvm_folder, name)
-
     def _dropin_from(self, words: Sequence[str]) -> str:
         """Who gives this command the drop-in: "build", "added" for --dropin, or "none"."""
         if any(linux_path(each).endswith(dropin.HEADER) for each in words):
@@ -90,7 +82,7 @@ class Windows:
             return [given]
         owner = options.owner_of(folder)
         # Where nothing is linked, the headers of any library will do.
-        may_borrow = self._job is not None and self._job.copy == self._job.root
+        may_borrow = self._job is not None and self._job.is_in_place
         for system in ("/usr/include", "/usr/local/include"):
             if folder.is_relative_to(system) and (owner or not may_borrow):
                 roots = (*self.settings.prefixes, self.settings.borrowed)
@@ -132,13 +124,12 @@ class Windows:
         return kept + [f"/libpath:{prefix}/lib" for prefix in self.settings.prefixes]
 
     def _cl_words(self, given: Sequence[str]) -> list[str]:
-        words = with_response_files_read(given, ".")
-        end = next((at for at, word in enumerate(words) if word in LINK), len(words))
-        own = self._with_windows_folders(words[:end] + (self._job.for_cl if self._job else []))
+        own, for_linker = split_at_link(with_response_files_read(given, "."))
+        own = self._with_windows_folders(own + (self._job.for_cl if self._job else []))
         own = [word.replace("-isystem=", "-I", 1) for word in own]
         own += [f"-I{folder}" for folder in self._last_folders()]
         own = dropin.find().around_cl(own) if self._dropin_from(own) == "added" else own
-        return own + words[end:]
+        return own + for_linker
 
     def cl(self, given: Sequence[str]) -> int:
         words, job = self._cl_words(given), self._job
@@ -146,12 +137,9 @@ class Windows:
 
         def compile_source(source: str) -> bool:
             if not job:
-                return (
-                    compilers.shown(compilers.attempt_cl(self._toolchain, words, source, [])) == 0
-                )
+                return compilers.compile_with_cl(self._toolchain, words, source)
             is_in_its_language = job.standard and ("++" in job.standard) != read.is_c(source)
-            end = next((at for at, word in enumerate(words) if word in LINK), len(words))
-            own = words[:end] + [f"/std:{job.standard}"] * bool(is_in_its_language)
+            own = split_at_link(words)[0] + [f"/std:{job.standard}"] * bool(is_in_its_language)
             origin = self._dropin_from(with_response_files_read(given, "."))
             return Recorded(job, attempts.Cl(self._toolchain, own, source), origin).run() == 0
 
@@ -163,14 +151,14 @@ class Windows:
         return 0
 
     def _nvcc_words(self, given: Sequence[str]) -> list[str]:
-        words, _ = options.taken_out(options.with_options_files_read(given, Path()), _HOST_COMPILER)
+        words, _ = options.taken_out(options.with_options_files_read(given), options.HOST_COMPILER)
         if self._job and _sources_of(words):
             words += self._job.for_nvcc
             if "++" in self._job.standard:
                 words = [*options.taken_out(words, "--?std")[0], f"-std={self._job.standard}"]
-        without_a_gpu = "" if self.settings.choices.is_for_running else _COMMON_GPU
+        only_verifies = not self.settings.choices.is_for_running
         words = self._with_windows_folders(words)
-        words = architectures.chosen(words, self.settings.architecture, without_a_gpu)
+        words = architectures.chosen(words, self.settings.architecture, only_verifies)
         words = [f"-l{Path(word).stem}" if self.is_placeholder(word) else word for word in words]
         words = [word for word in words if word != f"-L{self.kit}/lib/x64"]
         return words + [f"-isystem={folder}" for folder in self._last_folders()]
@@ -188,7 +176,7 @@ class Windows:
         done = compilers.attempt_nvcc(self._toolchain, words, folders, link)
         if self._job and {"-dlink", "--device-link"}.intersection(words):
             inputs = [word for word in words if word.endswith((".obj", ".o", ".lib"))]
-            output = "".join(options.taken_out(words, "-o|--output-file")[1][-1:])
+            output = options.last_value(words, options.OUTPUT)
             entry = recorded_link.entry_for(output, inputs, done.status == 0, done.errors)
             self._job.add(entry)
         return compilers.shown(done._replace(errors=self._naming_the_kit(done.errors)))
@@ -221,22 +209,3 @@ class Windows:
         if status == 0:
             _make_usable(LinkOptions(words).output)
         return status
-
-    def rc(self, words: Sequence[str]) -> int:
-        """llvm-rc would preprocess with Linux's headers, so cl does that."""
-        *rest, source = words
-        rest, outputs = options.taken_out(rest, "[-/]fo")
-        output = outputs[-1] if outputs else str(Path(source).with_suffix(".res"))
-        macros = ["-DRC_INVOKED", *(word for word in rest if word.lower() != "/nologo")]
-        preprocess = [str(self.kit / "bin/cl"), *macros, "-E", "-TC", source]
-        done = subprocess.run(preprocess, capture_output=True, check=False)
-        sys.stderr.buffer.write(done.stderr)
-        if done.returncode != 0:
-            return done.returncode
-        text = Path(f"{output}.rc")
-        text.write_bytes(done.stdout)
-        folders = [os.path.dirname(source) or ".", *(w[2:] for w in rest if w[1:2] == "I")]
-        searched = [word for folder in folders if folder for word in ("-I", folder)]
-        return subprocess.call(
-            [self.llvm("llvm-rc"), "-no-preprocess", *searched, "-fo", output, "--", text]
-        )
