@@ -1,7 +1,9 @@
 """Kernels that nvcc.exe compiles to less than their source says."""
 
+import os
 import re
 import unittest
+from unittest import mock
 
 from cuport_windows.build import kernels
 from project import ProjectTest
@@ -88,10 +90,13 @@ int on_the_host() { return never_in_a_kernel(1); }
 
 
 class LostKernels(ProjectTest):
-    def lost(self, source, *options):
+    def compile(self, source, *options):
         self.write({"k.cu": source, "host.h": FOR_THE_HOST, "kept/empty": ""})
         keep = ("--keep", "--keep-dir", "kept")
         self.windows("nvcc", "-c", "k.cu", "-w", "-include", "host.h", *keep, *options)
+
+    def lost(self, source, *options):
+        self.compile(source, *options)
         return kernels.lost(self.folder / "kept", self.folder)
 
     def test_are_those_whose_store_is_missing_from_the_ptx(self):
@@ -128,6 +133,14 @@ class LostKernels(ProjectTest):
         (loss,) = self.lost(source, *both)
         self.assertEqual((loss["file"], loss["line"]), (f"{self.folder}/größe/count.h", 3))
         self.assertIn("k<int>` reaches a call of `__builtin_popcountll`", loss["message"])
+
+    def test_a_loss_inside_a_downloaded_header_is_at_the_projects_call(self):
+        header = f"{self.folder}/cache/wheel-torch-2.10.0/include/count.h"
+        self.write({header: "__device__ inline int count(int x) { return __builtin_ctz(x); }\n"})
+        self.compile(f'#include "{header}"\n__global__ void k(int* p) {{ *p = count(*p); }}\n')
+        with mock.patch.dict(os.environ, CUPORT_WINDOWS_CACHE=str(self.folder / "cache")):
+            (loss,) = kernels.lost(self.folder / "kept", self.folder)
+        self.assertEqual((loss["file"], loss["line"]), (f"{self.folder}/k.cu", 2))
 
     def test_only_builtins_count_where_a_call_is_indirect(self):
         source = """\

@@ -30,7 +30,6 @@ _AFTER_THE_INTRINSIC = {
 }  # fmt: skip
 _LONGEST_PREFIX = 400
 _IN_NAMESPACE_STD = re.compile(r"_ZN?[KRO]*St")
-_DOWNLOADED = re.compile(r"(cuda|torch|python|intrinsics|c-headers|cxx-headers)-")
 # Python's usual limit allows a chain of only about 300 `else if` or operators.
 _DEEPEST_RECURSION = 20_000
 
@@ -70,8 +69,9 @@ def _leading_to(code: DeviceCode, targets: set[str]) -> set[str]:
 
 def _is_a_librarys(caller: str, file: str) -> bool:
     below = os.path.relpath(os.path.abspath(file), cache.root())
-    is_ours = file.startswith(f"{headers.OWN}/")
-    return is_ours or bool(_DOWNLOADED.match(below) or _IN_NAMESPACE_STD.match(caller))
+    # All that the cache holds is the toolchain's, but for the private copies of projects.
+    is_toolchains = not below.startswith(("../", "builds/")) or file.startswith(f"{headers.OWN}/")
+    return is_toolchains or _IN_NAMESPACE_STD.match(caller) is not None
 
 
 def _works_after_all(code: DeviceCode, caller: str, callee: str) -> bool:
@@ -133,9 +133,8 @@ def _declarations(name: str, source: str) -> list[str]:
     found = []
     for use in re.finditer(rf"{name}(?<=[\s*]{name})\s*\(", source):
         before = re.split("[;{}]", source[max(0, use.start() - _LONGEST_PREFIX) : use.start()])[-1]
-        is_call = re.search(r"=|\b(return|else|do)\b", before) or before.count("(") > before.count(
-            ")"
-        )
+        is_an_argument = before.count("(") > before.count(")")
+        is_call = is_an_argument or re.search(r"=|\b(return|else|do)\b", before)
         if re.search(r"[\w,][\s*]+$", before) and not is_call:
             found.append(before)
     return found
