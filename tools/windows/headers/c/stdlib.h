@@ -9,10 +9,11 @@ _CRT_BEGIN_C_HEADER
 _ACRTIMP float _strtof_l(const char*, char**, _locale_t);
 _ACRTIMP long double _strtold_l(const char*, char**, _locale_t);
 _ACRTIMP long long _atoll_l(const char*, _locale_t),
-    _strtoll_l(const char*, char**, int, _locale_t), _wtoll(const wchar_t*),
-    wcstoll(const wchar_t*, wchar_t**, int);
-_ACRTIMP unsigned long long _strtoull_l(const char*, char**, int, _locale_t),
-    wcstoull(const wchar_t*, wchar_t**, int);
+    _strtoll_l(const char*, char**, int, _locale_t), _wtoll(const wchar_t*);
+_ACRTIMP unsigned long long _strtoull_l(const char*, char**, int, _locale_t);
+// <wchar.h> declares these too, and does not import them.
+long long wcstoll(const wchar_t*, wchar_t**, int);
+unsigned long long wcstoull(const wchar_t*, wchar_t**, int);
 _CRT_END_C_HEADER
 
 #include <cuport_secure.h>
