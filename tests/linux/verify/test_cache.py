@@ -109,7 +109,7 @@ class Builds(BuildTest):
         self.verify(MINE="-DX", status=1)
 
     def test_a_file_that_the_build_file_reads_itself(self):
-        lists = LISTS + """
+        reads = """
             file(STRINGS VERSION a)
             file(STRINGS limits.csv b)
             file(STRINGS version.h c REGEX [0-9])
@@ -121,7 +121,7 @@ class Builds(BuildTest):
             "all: a.o version.h\na.o: a.c\n\tgcc -DSUM=$(SUM) -c a.c\n"
         )
         source = '#include "version.h"\n#if SUM\n#error\n#endif\n'
-        self.write({"CMakeLists.txt": lists, "Makefile": makefile, "a.c": source})
+        self.write({"CMakeLists.txt": LISTS + reads, "Makefile": makefile, "a.c": source})
         texts = {"VERSION": "{}\n", "limits.csv": "{}\n", "version.h": "#define V {}\n"}
         for build_file in ("CMakeLists.txt", "Makefile"):
             self.write({name: text.format(0) for name, text in texts.items()})
