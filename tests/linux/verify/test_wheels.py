@@ -180,6 +180,29 @@ class Wheels(WheelTest):
         self.assertIn(b"sm_89", (self.installed(wheel) / "fill/kernels.dll").read_bytes())
         self.assertFalse((self.folder / "nul").exists())
 
+    def test_script_may_give_cmake_the_options_of_visual_studio(self):
+        self.write({
+            "setup.py": """
+                import setuptools, shutil, subprocess
+                generator = ["-G", "Visual Studio 17 2022", "-A", "x64", "-Thost=x64"]
+                subprocess.check_call(["cmake", "-B", "b", *generator])
+                build = ["--config", "Release", "--target", "ALL_BUILD", "--", "/m", "/v:m"]
+                subprocess.check_call(["cmake", "--build", "b", *build])
+                shutil.copy("b/Release/k.dll", "p")
+                setuptools.setup(name="p", packages=["p"], package_data={"": ["*.dll"]})
+                """,
+            "CMakeLists.txt": "cmake_minimum_required(VERSION 3.18)\nproject(k C)\n"
+                              "add_library(k SHARED k.c)\n",
+            "k.c": "__declspec(dllexport) int k(void) { return 1; }\n", "p/__init__.py": "",
+        })  # fmt: skip
+        self.assertEqual(self.verify("setup.py")["files"], ["k.c"])
+
+    def test_program_that_is_not_found_is_named_and_visual_studios_is_no_finding(self):
+        self.write({"setup.py": "import subprocess\nsubprocess.call(['make'])\n" + SETUP_OF_M})
+        self.assertRegex(self.cuport("verify", status=1), r"setup.py:2: .*: 'make' \[build-error")
+        self.write({"setup.py": "import subprocess\nsubprocess.call('nmake all')\n" + SETUP_OF_M})
+        self.assertIn("runs nmake", self.failure("verify"))
+
     def test_each_python_gets_a_wheel_unless_abi3_serves(self):
         self.write({
             "setup.py": """
@@ -286,7 +309,7 @@ class Wheels(WheelTest):
 
     def test_script_gets_a_package_that_the_user_has_from_an_index(self):
         self.write({
-            "p/setup.py": "import six, sys  # ext_modules\nsys.exit(f'has six {six.__version__}')\n",
+            "p/setup.py": "import six, sys  # ext_modules\nsys.exit('has six '+six.__version__)\n",
             "site/six-1.16.0.dist-info/METADATA": "Name: six\nVersion: 1.16.0\n",
             "site/six-1.16.0.dist-info/RECORD": "six.py,,\n", "site/six.py": "",
         })  # fmt: skip

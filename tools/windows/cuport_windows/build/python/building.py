@@ -20,6 +20,7 @@ from .versions import Versions
 from .wheel import Wheel
 
 _MOST_ATTEMPTS = 8
+_ONLY_OF_VISUAL_STUDIO = re.compile(r"(nmake|msbuild|devenv|ml64|dumpbin)(\.exe)?", re.IGNORECASE)
 _CALL_OF_LOAD = re.compile(rb"(?:(?<![\w.])|cpp_extension\.)load(?:_inline)?\(")
 
 
@@ -70,6 +71,11 @@ class Build:
 
     def _require_success(self, what: str, ending: Ending) -> None:
         step = ending.facts.get("step", "build")
+        if tool := _ONLY_OF_VISUAL_STUDIO.fullmatch(ending.facts.get("missing_file", "")):
+            raise Failure(
+                f"{what} runs {tool[0]}, a part of Visual Studio for which cuport has no stand-in. "
+                "It can build with setuptools, CMake or Ninja."
+            )
         if module := ending.facts.get("missing_module"):
             self._run.remarks.advice.append(
                 f"If {module} is a package that Windows has, add it to `requires` under "

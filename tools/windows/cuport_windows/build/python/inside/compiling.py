@@ -5,32 +5,12 @@ from __future__ import annotations
 import contextlib
 import copy
 import importlib
-import os
-import subprocess
 import traceback
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 from .job import JOB, note
-
-
-def _going_on(command: Any) -> Any:
-    if not isinstance(command, (list, tuple)) or not command:
-        return command
-    program, words = Path(command[0]).stem.lower(), [os.fspath(each) for each in command[1:]]
-    if program == "ninja" and {"--version", "-t"}.isdisjoint(words):
-        return [*command, "-k0"]
-    if program == "cmake" and words[:1] == ["--build"]:
-        return [*command, *["--"] * ("--" not in words), "-k0"]
-    return command
-
-
-def have_ninja_go_on() -> None:
-    popen: Any = subprocess.Popen
-    start = popen.__init__
-    popen.__init__ = lambda self, args, *more, **named: start(self, _going_on(args), *more, **named)
 
 
 def _compile_in_parallel(compiler: Any) -> None:

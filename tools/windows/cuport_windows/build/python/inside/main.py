@@ -8,7 +8,7 @@ import sys
 import traceback
 from typing import Any
 
-from . import compiling
+from . import commands
 from .job import JOB, is_projects, note
 
 
@@ -46,6 +46,8 @@ def _report(error: BaseException) -> None:
     print("Traceback (most recent call last):\n", *lines, sep="", end="", file=sys.stderr)
     if isinstance(error, ModuleNotFoundError):
         note(missing_module=(error.name or "").partition(".")[0])
+    if isinstance(error, FileNotFoundError):
+        note(missing_file=str(error.filename))
 
 
 def main() -> None:
@@ -53,8 +55,8 @@ def main() -> None:
     variables: set[str] = set()
     for method in ("get", "__contains__") if JOB["kind"] != "tests" else ():
         _watch_variables(method, variables)
-    if JOB["goes_on"]:
-        compiling.have_ninja_go_on()
+    if JOB["kind"] != "tests":
+        commands.adjust()
     try:
         status = importlib.import_module(f"{__package__}.{JOB['kind']}").run()
     except (Exception, SystemExit) as error:
