@@ -151,6 +151,24 @@ class Builds(BuildTest):
                 self.write({name: "#ifdef B\n#error\n#endif\n"})
                 self.assertEqual(self.findings(), [(name, 2, "compile-error")])
 
+    def test_a_library_outside_the_project(self):
+        self.write({"p/a.c": "int f(void);\nint main(void) { return f(); }\n", "x/lib/f.lib": ""})
+        self.write({"f.c": "int NAME(void) { return 0; }\n"})
+        for option, words in (("", ["--prefix=x"]), (f"-L{self.folder}/x/lib", [])):
+            self.write({"p/Makefile": f"a: a.c\n\tgcc a.c {option} -lf -o a\n"})
+            for name, status in (("f", 0), ("g", 1)):
+                with self.subTest(option=option, name=name):
+                    self.windows("cl", "/c", f"/DNAME={name}", "f.c")
+                    self.windows("lib", "f.obj", "/out:x/lib/f.lib")
+                    self.verify("p", *words, status=status)
+
+    def test_any_file_of_a_prefix(self):
+        lists = LISTS + "find_file(F flags.txt)\nfile(READ ${F} X)\nadd_definitions(${X})\n"
+        self.write({"p/CMakeLists.txt": lists, "p/a.c": "#ifdef X\n#error\n#endif\n"})
+        for flags, status in (("-DY", 0), ("-DX", 1)):
+            self.write({"x/include/flags.txt": flags})
+            self.verify("p", "--prefix=x", status=status)
+
     def test_any_changes_of_headers_give_the_verdict_of_gcc(self):
         folders = ("p/first", "outside", "p/last")
         words = ["-Ifirst", f"-I{self.folder}/outside", "-Ilast"]

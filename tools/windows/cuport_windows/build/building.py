@@ -65,8 +65,7 @@ class Builder:
         return (self._work / compiling.PLACEHOLDERS).exists()
 
     def _state_of_outside(self) -> str:
-        compiles = Journal(self._work).entries("compile")
-        return self._outside.state_of(compiles) if self._outside else "not copied"
+        return self._outside.state_of(Journal(self._work)) if self._outside else "not copied"
 
     def _last_state(self) -> dict[str, Any]:
         """It is empty if the last build cannot go on."""

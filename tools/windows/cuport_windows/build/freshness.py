@@ -13,7 +13,7 @@ from pathlib import Path
 from ..toolchain import cache, dropin
 from ..toolchain.toolchain import PROGRAM, Toolchain
 from . import file_kinds, listing, options
-from .journal import Entry, own_folders
+from .journal import Entry, Journal, own_folders
 from .mirror import Changes
 from .system import Run
 
@@ -79,10 +79,11 @@ def needs_scratch(run: Run, changes: Changes, compiles: Sequence[Entry]) -> bool
 
 
 class Outside:
-    """The state of what compiles have read outside the private copy, or would read if it came."""
+    """The state of what the build has read outside the private copy, or would read if it came."""
 
-    def __init__(self, more_folders: Iterable[str]) -> None:
-        self._more_folders = list(more_folders)
+    def __init__(self, prefixes: Iterable[str]) -> None:
+        """CMake, the linker and the wheel may each take any file of a prefix."""
+        self._prefixes = list(prefixes)
         self._start = time.time_ns()
         self._listings: dict[str, str] = {}
 
@@ -105,15 +106,17 @@ class Outside:
             self._listings[top] = cache.digest("\0".join(names))
         return self._listings[top]
 
-    def state_of(self, compiles: Iterable[Entry]) -> str:
+    def state_of(self, journal: Journal) -> str:
         """It is empty if it cannot be known."""
         files: set[str] = set()
-        folders = set(self._more_folders)
-        for each in compiles:
+        folders: set[str] = set()
+        for each in journal.entries("compile"):
             files.update(each["read"], [each["source"]])
             named = filter(None, map(options.FOLDER_OPTION.fullmatch, each["words"]))
             folders.update(os.path.normpath(Path(each["folder"], word[2])) for word in named)
         folders.update(map(os.path.dirname, files))
+        files.update(path for each in journal.entries("link") for path in each.get("read", ()))
+        files.update(str(path) for each in self._prefixes for path in Path(each).rglob("*"))
         states = [
             state_of(path)
             for paths, state_of in ((files, self._signature), (folders, self._names_in))

@@ -83,6 +83,9 @@ def link(job: Job, toolchain: Toolchain, given: list[str]) -> int:
     options = Options(words)
     outcome = linker.link(toolchain, words)
     entry = entry_for(str(options.output), options.inputs, outcome.succeeded, outcome.diagnostics)
+    folders = [Path(each) for each in options.values("libpath")]
+    found = (linker.find(each, folders) for each in options.inputs)
+    entry["read"] = [os.path.abspath(each) for each in found if each]
     if outcome.succeeded:
         entry["is_dll"] = pe.is_dll(options.output)
         entry["exports"] = len(pe.exports(options.output))
