@@ -64,6 +64,13 @@ class Stops(ProjectTest):
         self.write({"Makefile": "all:\n\tgcc -c a.c\n\t-gcc -c gone.c\n", "a.c": MAIN})
         self.assert_finding(self.only_finding(), "Makefile:3", "missing-source", "gone.c")
 
+    def test_a_make_that_stops_in_a_loop_over_folders_counts(self):
+        self.write({
+            "Makefile": "all:\n\tfor d in a b; do $(MAKE) -C $$d; done\n",
+            "a/Makefile": "\n$(error Penguins only)\n", "b/Makefile": "b.o:\n", "b/b.c": MAIN,
+        })  # fmt: skip
+        self.assert_finding(self.only_finding(), "a/Makefile:2", "build-error", "Penguins only")
+
     def test_make_stops_at_its_own_error_and_at_a_recipe_of_a_folder_below(self):
         self.write(
             {"a.c": MAIN, "Makefile": "CC = gcc\nifndef KEY\n$(error KEY is not set)\nendif\n"}

@@ -289,7 +289,7 @@ class Limits(BuildTest):
     def test_a_hung_build_or_test_ends_with_its_children(self):
         self.write_a_build_that_waits()
         said = self.cuport("build", "p", "--timeout=2", status=1)
-        self.assertIn("the build did not end within 2 s", said)
+        self.assertIn("The build did not end within 2 s", said)
         self.assert_the_daemon_ends()
         self.write({"go": ""})
         said = self.cuport("test", "p", "--test-timeout=1", status=1)

@@ -108,6 +108,14 @@ class Builds(BuildTest):
         self.assertNotIn("scratch", self.verify(MINE="-DY", UNREAD="1")["log"])
         self.verify(MINE="-DX", status=1)
 
+    def test_a_variable_that_a_script_of_the_build_reads(self):
+        self.write({
+            "Makefile": "all: a.o b.o\nb.c:\n\tsh tools/write.sh >b.c\n", "a.c": "",
+            "tools/write.sh": 'echo "int b = $MINE;"',
+        })  # fmt: skip
+        self.verify(MINE="1")
+        self.verify(MINE="unknown", status=1)
+
     def test_a_file_that_the_build_file_reads_itself(self):
         reads = """
             file(STRINGS VERSION a)

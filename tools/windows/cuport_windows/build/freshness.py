@@ -6,7 +6,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from .system import Run
 _READ_BY_THE_TOOLS = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CUDAARCHS")
 # These differ from one shell or one call to the next, and tell a build nothing.
 _VOLATILE = re.compile(r"_|(OLD)?PWD|SHLVL|TMPDIR|(SSH|XDG|TERM|TMUX|DBUS|WINDOW|CUPORT_BUILD).*")
+_SCRIPTS = (".sh", ".py", ".pl")
 _MOST_NAMES_LISTED = 100_000
 _UNKNOWN = ""
 
@@ -45,9 +46,16 @@ def of_toolchain(toolchain: Toolchain, kit: Path) -> str:
 
 
 def _text_of_build_files(run: Run) -> bytes:
-    names = (n for n in run.mirror.names() if file_kinds.describes_a_build(os.path.basename(n)))
-    files = (run.workspace.root / name for name in names)
-    return b"\n".join(each.read_bytes() for each in files if os.access(each, os.R_OK))
+    """With that of the scripts which they name."""
+
+    def text_of(is_wanted: Callable[[str], bool]) -> bytes:
+        names = (name for name in run.mirror.names() if is_wanted(os.path.basename(name)))
+        files = (run.workspace.root / name for name in names)
+        return b"".join(each.read_bytes() + b"\n" for each in files if os.access(each, os.R_OK))
+
+    text = text_of(file_kinds.describes_a_build)
+    scripts = {os.fsdecode(word) for word in re.findall(rb"[\w.+-]+", text)}
+    return text + text_of(lambda name: name.endswith(_SCRIPTS) and name in scripts)
 
 
 def of_environment(run: Run, is_all_read: bool) -> str:

@@ -18,6 +18,7 @@ from .system import Run, System
 _TEST_TARGETS = ("test", "check")
 _ASKS_FOR_BASH = re.compile(rb"^[\w \t]*\bSHELL\s*[:?]*=.*bash", re.MULTILINE)
 _READS = re.compile(rb"\$[({](?:shell|file)\s.*")
+_HAS_STOPPED = re.compile(r"^(make\[\d+\]|\S+:\d+): \*\*\* ", re.MULTILINE)
 # In make's database, a comment comes before each name that has no rule of its own.
 _HAS_A_RULE = re.compile(r"^(?<!# Not a target:\n)(test|check)::?(?!=)", re.MULTILINE)
 
@@ -79,7 +80,10 @@ class Make(System):
         command = [*self._make, f"-j{request.jobs}", *["-k"] * request.only_verifies]
         workspace, remarks = self.run.workspace, self.run.remarks
         try:
-            self._steps.require("the build", [*command, *request.targets], self._folder)
+            output = self._steps.require("the build", [*command, *request.targets], self._folder)
+            # A loop over folders has only the last make's exit status.
+            if _HAS_STOPPED.search(output):
+                raise StepFailed("a make that the Makefile runs failed", output)
         except StepFailed as failure:
             message = make_branch.what_the_shell_refused(failure.output)
             if message and self._is_for_windows:
