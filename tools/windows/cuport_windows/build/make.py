@@ -80,10 +80,11 @@ class Make(System):
         command = [*self._make, f"-j{request.jobs}", *["-k"] * request.only_verifies]
         workspace, remarks = self.run.workspace, self.run.remarks
         try:
-            output = self._steps.require("the build", [*command, *request.targets], self._folder)
+            done = self._steps.run([*command, *request.targets], self._folder, request.timeout)
+            self._steps.check("the build", done, "build")
             # A loop over folders has only the last make's exit status.
-            if _HAS_STOPPED.search(output):
-                raise StepFailed("a make that the Makefile runs failed", output)
+            if _HAS_STOPPED.search(done.output):
+                raise StepFailed("a make that the Makefile runs failed", done.output)
         except StepFailed as failure:
             message = make_branch.what_the_shell_refused(failure.output)
             if message and self._is_for_windows:
