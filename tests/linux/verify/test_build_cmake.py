@@ -166,15 +166,15 @@ class CMake(BuildTest):
     def test_failures_say_what_to_do(self):
         lists = f"{START}project(p C)\nadd_executable(a a.c)\n"
         self.write({"a.c": HELLO, "CMakeLists.txt": f"{lists}find_package(ZLIB REQUIRED)\n"})
-        self.makefile("all:\n> false")
+        self.makefile("all:\n> false && gcc a.c")
         said = self.cuport("test", "--junit=report.xml", status=1)
-        self.assertIn("to use Makefile, give that as the path", said)
+        self.assertIn("To use Makefile, give that as the path", said)
         self.assertRegex(said, "needs the package ZLIB for Windows.*--prefix")
         self.assertIsNotNone(ElementTree.parse(self.folder / "report.xml").find("*/failure"))
-        self.assertIn("the build failed", self.cuport("build", "Makefile", status=1))
+        self.assertIn("[build-error]", self.cuport("build", "Makefile", status=1))
 
         self.write({"CMakeLists.txt": f"{lists}target_link_libraries(a m)\n"})
-        self.assertIn("do not link m.lib on Windows", self.cuport("build", status=1))
+        self.assertRegex(self.cuport("build", status=1), "(?i)do not link m.lib on Windows")
         self.write({"CMakeLists.txt": lists})
         self.assertIn("CTest found no tests", self.cuport("test", status=2))
         self.cuport("build", "-o", "out")

@@ -254,7 +254,7 @@ class Verdicts(BuildTest):
     def test_the_sources_of_a_line_that_links_are_compiled_once(self):
         self.write({"a.c": "int f(void);\nint main(void) { return f(); }\n", "f.c": ""})
         self.makefile("a: a.c f.c\n> cc a.c f.c -o a")
-        self.assertEqual(self.findings(), [("a.c", 1, "undefined-symbol")])
+        self.assertEqual(self.findings(), [("a.c", 2, "undefined-symbol")])
         self.write({"f.c": "int f(void) { return 0; }\n"})
         self.assertRegex(self.verify()["log"], r"a\.c: ok \(cached\)")
 

@@ -66,6 +66,7 @@ class SetUp(ProjectTest):
         self.assertRegex(message, r"apt-get install \S+ wine wine64\n")
 
     def test_names_the_command_that_installs_clang(self):
+        self.write({"a.c": ""})
         message = self.failure("verify", PATH=self.path_with("wine", "wineserver"))
         self.assertRegex(message, r"apt-get install \S+ clang-\d+ lld-\d+ llvm-\d+\n")
 
