@@ -281,6 +281,9 @@ class Choice(WithoutEngine):
         self.write({"m/Makefile": "CFLAGS = -I../common -I../../..\n"})
         self.write({"py/setup.py": SETUP + "top = Path(__file__).resolve().parent.parent\n"})
         self.assertEqual((root("m"), root("py")), (".", "."))
+        for toolkit in ("os.path.dirname(os.path.dirname(nvcc))", "Path(NVCC).parent.parent"):
+            self.write({"py/setup.py": f"{SETUP}home = {toolkit}\n"})
+            self.assertEqual(root("py"), "py")
 
 
 class Names(WithoutEngine):

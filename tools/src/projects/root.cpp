@@ -42,6 +42,18 @@ bool climbs_from_its_folder(const Tokens& code, int index) {
          (code[index] == "dirname" && code.has("dirname", {index + 2, index + 7}));
 }
 
+/// Many scripts climb in the same way from nvcc to its toolkit.
+bool starts_at_nvcc(const Tokens& code, int index) {
+  constexpr int kReach = 13;
+  const int step = code[index] == "dirname" ? 1 : -1;
+  for (int distance = 1; distance <= kReach; ++distance) {
+    const Token& token = code[index + step * distance];
+    if (token == "__file__" || token == "=") return false;
+    if (contains(lower_case(token.text), "nvcc")) return true;
+  }
+  return false;
+}
+
 /// What a build file, or the #include lines of a source, name above the file's own folder.
 Paths upward_paths_in(const std::string& path, const Project& project) {
   Paths paths;
@@ -57,7 +69,9 @@ Paths upward_paths_in(const std::string& path, const Project& project) {
     const Tokens& code = file->code;
     // `cd ..` only comes back from a folder below.
     if (code[i - 1] != "cd" || contains(code[i].text, "/")) add_upward_paths(code[i].text, paths);
-    if (file->kind == FileKind::python && climbs_from_its_folder(code, i)) paths.emplace_back("..");
+    if (file->kind == FileKind::python && climbs_from_its_folder(code, i) &&
+        !starts_at_nvcc(code, i))
+      paths.emplace_back("..");
   }
   return paths;
 }
