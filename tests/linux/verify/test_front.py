@@ -358,7 +358,7 @@ class WithTheCompilers(ProjectTest):
     def test_comments_and_disable_silence_the_rules_of_a_build(self):
         self.write({
             "a.c": f"{BROKEN}  // cuport: ignore(compile-error)\n",
-            "b.c": f'char* s = "cuport: ignore-file(compile-error)";\n{BROKEN}  // cuport: ignore\n',
+            "b.c": f'char*s = "cuport: ignore-file(compile-error)";\n{BROKEN}  // cuport: ignore\n',
         })  # fmt: skip
         self.assertEqual(self.findings(), [("b.c", 2, "compile-error")])
         summary = self.verify("--disable=compile-error")["summary"]
