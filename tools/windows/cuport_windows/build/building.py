@@ -65,7 +65,8 @@ class Builder:
         return (self._work / compiling.PLACEHOLDERS).exists()
 
     def _state_of_outside(self) -> str:
-        return self._outside.state_of(Journal(self._work)) if self._outside else "not copied"
+        compiles, links = map(Journal(self._work).entries, ("compile", "link"))
+        return self._outside.state_of(compiles, links) if self._outside else "not copied"
 
     def _last_state(self) -> dict[str, Any]:
         """It is empty if the last build cannot go on."""

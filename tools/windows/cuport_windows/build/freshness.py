@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
@@ -13,7 +14,7 @@ from pathlib import Path
 from ..toolchain import cache, dropin
 from ..toolchain.toolchain import PROGRAM, Toolchain
 from . import file_kinds, listing, options
-from .journal import Entry, Journal, own_folders
+from .journal import Entry, own_folders
 from .mirror import Changes
 from .system import Run
 
@@ -114,21 +115,27 @@ class Outside:
             self._listings[top] = cache.digest("\0".join(names))
         return self._listings[top]
 
-    def state_of(self, journal: Journal) -> str:
+    @functools.cached_property
+    def _of_prefixes(self) -> str:
+        paths = sorted(str(path) for each in self._prefixes for path in Path(each).rglob("*"))
+        states = list(map(self._signature, paths))
+        return cache.digest(*paths, *states) if all(states) else _UNKNOWN
+
+    def state_of(self, compiles: Iterable[Entry], links: Iterable[Entry] = ()) -> str:
         """It is empty if it cannot be known."""
         files: set[str] = set()
         folders: set[str] = set()
-        for each in journal.entries("compile"):
+        for each in compiles:
             files.update(each["read"], [each["source"]])
             named = filter(None, map(options.FOLDER_OPTION.fullmatch, each["words"]))
             folders.update(os.path.normpath(Path(each["folder"], word[2])) for word in named)
         folders.update(map(os.path.dirname, files))
-        files.update(path for each in journal.entries("link") for path in each.get("read", ()))
-        files.update(str(path) for each in self._prefixes for path in Path(each).rglob("*"))
+        files.update(path for each in links for path in each.get("read", ()))
         states = [
             state_of(path)
             for paths, state_of in ((files, self._signature), (folders, self._names_in))
             for path in sorted(paths)
             if not f"{path}/".startswith(own_folders())
         ]
+        states.append(self._of_prefixes)
         return cache.digest(*states) if all(states) else _UNKNOWN
