@@ -55,7 +55,8 @@ class Builder:
         self._work = run.workspace.work
         self._job = _job(run)
         # A list looks at each of its compiles by itself.
-        self._outside = freshness.Outside(run.request.prefixes) if run.mirror.names() else None
+        prefixes = run.request.prefixes
+        self._outside = freshness.Outside(prefixes=prefixes) if run.mirror.names() else None
         environment = freshness.of_environment(run, is_all_read=not system.is_incremental)
         self._recipe = cache.digest(json.dumps([self._job, run.request.targets, environment]))
         self.is_reused = False

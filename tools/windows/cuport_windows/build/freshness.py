@@ -90,9 +90,9 @@ def needs_scratch(run: Run, changes: Changes, compiles: Sequence[Entry]) -> bool
 class Outside:
     """The state of what the build has read outside the private copy, or would read if it came."""
 
-    def __init__(self, prefixes: Iterable[str]) -> None:
+    def __init__(self, more_folders: Iterable[str] = (), prefixes: Iterable[str] = ()) -> None:
         """CMake, the linker and the wheel may each take any file of a prefix."""
-        self._prefixes = list(prefixes)
+        self._more_folders, self._prefixes = list(more_folders), list(prefixes)
         self._start = time.time_ns()
         self._listings: dict[str, str] = {}
 
@@ -124,7 +124,7 @@ class Outside:
     def state_of(self, compiles: Iterable[Entry], links: Iterable[Entry] = ()) -> str:
         """It is empty if it cannot be known."""
         files: set[str] = set()
-        folders: set[str] = set()
+        folders = set(self._more_folders)
         for each in compiles:
             files.update(each["read"], [each["source"]])
             named = filter(None, map(options.FOLDER_OPTION.fullmatch, each["words"]))
