@@ -8,7 +8,9 @@ from pathlib import Path
 from harness import hosts
 
 PROGRAMS = hosts.ROOT / "tests/common/dropin/programs"
-STRICTLY = ("--dropin", "-clang:-Wall", "-clang:-Wextra", "-clang:-Werror")
+# Microsoft's headers deprecate POSIX's names and fopen, which these programs exist to call.
+UNDEPRECATED = ("-D_CRT_NONSTDC_NO_WARNINGS", "-D_CRT_SECURE_NO_WARNINGS")
+STRICTLY = ("--dropin", "-clang:-Wall", "-clang:-Wextra", "-clang:-Werror", *UNDEPRECATED)
 DOES_NOT_BUILD = 125
 
 

@@ -251,6 +251,12 @@ class Verdicts(BuildTest):
         self.assertEqual([each["file"] for each in found], ["Makefile", "a.cpp", "b.cpp"])
         self.assertIn("52", found[0]["message"])
 
+    def test_a_build_that_ignores_an_error_delivers_nothing(self):
+        self.write({"a.c": HELLO, "b.c": "#error\n"})
+        self.makefile("all:\n> cc a.c -o a\n> -cc b.c -o b")
+        self.assertIn("b.c:1: error", self.cuport("build", "-o", "out", status=1))
+        self.assertEqual(self.names_in("out"), set())
+
     def test_the_sources_of_a_line_that_links_are_compiled_once(self):
         self.write({"a.c": "int f(void);\nint main(void) { return f(); }\n", "f.c": ""})
         self.makefile("a: a.c f.c\n> cc a.c f.c -o a")

@@ -192,6 +192,8 @@ class Choice(WithoutEngine):
             self.assertEqual(self.projects("verify"), [taken])
             self.assertIn(f"build of {taken}. To use {other}", self.said)
             self.assertEqual(self.projects("build", other), [other])
+            option = {"CMakeLists.txt": "--cmake-option=-DA=1", "Makefile": "--make-option=A=1"}
+            self.assertEqual(self.projects("verify", option[other]), [other])
             (self.folder / taken).unlink()
         self.assertEqual(self.projects("verify"), ["Makefile"])
 

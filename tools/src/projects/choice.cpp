@@ -120,11 +120,20 @@ class Chooser {
     return files;
   }
 
+  bool has_options_for(System system) const {
+    return (system == System::cmake && !options_.for_cmake.empty()) ||
+           (system == System::make && !options_.for_make.empty());
+  }
+
   std::optional<BuildFile> build_file_in(const std::string& folder) {
     if (!reads_build_files()) return std::nullopt;
     const auto [entry, is_new] = build_files_.try_emplace(folder);
-    if (is_new) entry->second = build_files_in(folder);
-    const std::vector<BuildFile>& found = entry->second;
+    std::vector<BuildFile>& found = entry->second;
+    if (is_new) {
+      found = build_files_in(folder);
+      std::stable_partition(found.begin(), found.end(),
+                            [&](const BuildFile& each) { return has_options_for(each.system); });
+    }
     return found.empty() ? std::nullopt : std::optional(found.front());
   }
 

@@ -14,6 +14,7 @@ from . import dependencies, environment, junit, kit, listing, output, products, 
 from .building import Builder, offer_dlls
 from .cmake import CMake
 from .compile_list import CompileList
+from .journal import Journal
 from .make import Make
 from .mirror import Mirror
 from .python.system import Python
@@ -58,6 +59,10 @@ def _do_steps(run: Run, outcome: result.Outcome) -> None:
         builder.build()
     finally:
         outcome.is_reused = builder.is_reused
+    # A build may go on without a part that has failed, and then nothing must be delivered.
+    compiles = Journal(run.workspace.work).entries("compile")
+    if any(each["is_projects"] and not each["is_built"] for each in compiles):
+        raise StepFailed("the build left out a source that does not compile")
     if request.only_verifies and builder.has_placeholders:
         return
     files = system.products()

@@ -36,10 +36,10 @@ _FOR_CODE_GENERATION = (
 )  # fmt: skip
 # From this version, cl.exe fuses a multiplication and an addition only when it is asked to.
 _FIRST_WITHOUT_CONTRACTION = 1930
-# nvcc warns of signs, shifts, bit fields, infinity and the like in libc++ and in MinGW's headers.
+# nvcc warns of signs, shifts, bit fields, dllimport and the like in libc++ and in MinGW's headers.
 _QUIET = b"""
 #pragma nv_diagnostic push
-#pragma nv_diag_suppress 63,68,108,174,177,186,221,375,940,1770,2908"""
+#pragma nv_diag_suppress 63,68,108,174,177,186,221,375,940,1397,1770,2908"""
 # nvcc's front end writes the host's part of a CUDA file under such a name.
 _WRITTEN_BY_NVCC = (".cudafe1.cpp", ".cudafe1.stub.c", ".stub.c", ".reg.c", "link.stub")
 
