@@ -147,8 +147,9 @@ class CMake(ProjectTest):
         self.assertEqual(state_of(self.folder), before)
 
     def test_goes_on_after_errors_and_compiles_what_debug_does(self):
+        sources = "a.cpp b.cpp c.cpp old/d.cpp"
         self.write({
-            "CMakeLists.txt": START + "project(p CXX)\nadd_executable(p a.cpp b.cpp c.cpp old/d.cpp)",
+            "CMakeLists.txt": f"{START}project(p CXX)\nadd_executable(p {sources})",
             "a.cpp": '#include "debug.h"\nvoid f();\nint main() { f(); }\n',
             "debug.h": '#ifndef NDEBUG\n#include "only_there.h"\n#endif\n', "only_there.h": "",
             "b.cpp": "#error\n", "c.cpp": "#error\n", "old/d.cpp": "#error\n",
@@ -169,6 +170,20 @@ class CMake(ProjectTest):
         })  # fmt: skip
         for build_file in ("CMakeLists.txt", "Makefile"):
             self.assertEqual(self.findings(build_file), [("parts/win/timer.c", 1, "compile-error")])
+
+    def test_links_intrinsics_and_device_code_that_is_optimised_at_link_time(self):
+        self.write({
+            "Makefile": "p: a.cpp k.cu\n\tnvcc -rdc=true -dlto -arch=sm_90 a.cpp k.cu -o p\n",
+            "k.cu": "__global__ void k(float* x) { *x = 1; }\n",
+            "a.cpp": """\
+                #include <immintrin.h>
+                int main(int count, char**) {
+                  unsigned long long sum;
+                  return _addcarry_u64(0, count, 1, &sum) + _mm256_movemask_ps(_mm256_set1_ps(1));
+                }
+                """,
+        })  # fmt: skip
+        self.assertEqual(self.verify()["not_checked"], [])
 
     def test_compiles_every_architecture_that_the_build_names(self):
         lists = START + "project(p CUDA)\nadd_library(p k.cu)\n"

@@ -180,7 +180,7 @@ def compile_text(
     start = _compile_command(setup, options, source, flags + review.flags())
     start += [f"-clang:{each}" for each in strictness.NOISE if options.wants_clangs_warnings]
     command = [*start, *(["-c", f"-Fo{destination}"] if destination else ["-Zs"]), "-"]
-    if destination and setup.is_for_running:
+    if destination:
         try:
             command += intrinsics.flags(setup.intrinsics, command, text, folder)
         except intrinsics.RefusalError as refusal:

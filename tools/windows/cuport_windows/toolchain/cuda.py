@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import shutil
 from dataclasses import dataclass
@@ -158,4 +159,9 @@ def provide(release: str) -> Toolkit:
             for wheel in wheels:
                 downloads.unpack(wheel, _inside_wheels(exact), folder)
 
-    return Toolkit(cache.provide(_folder_name(release), make))
+    toolkit = cache.provide(_folder_name(release), make)
+    # For -dlto, nvlink.exe loads this DLL from nvvm/bin, and NVIDIA's wheel has it elsewhere.
+    for dll in toolkit.glob("bin/x86_64/nvvm64*.dll"):
+        with contextlib.suppress(OSError):
+            (toolkit / "nvvm/bin" / dll.name).symlink_to(f"../../bin/x86_64/{dll.name}")
+    return Toolkit(toolkit)
