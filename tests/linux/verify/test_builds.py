@@ -185,6 +185,12 @@ class CMake(ProjectTest):
         })  # fmt: skip
         self.assertEqual(self.verify()["not_checked"], [])
 
+    def test_an_architecture_that_findcuda_names_is_refused_at_its_line(self):
+        lists = "cmake_minimum_required(VERSION 3.10)\nproject(p CXX)\nfind_package(CUDA)\n"
+        lists += "cuda_add_executable(p k.cu OPTIONS -arch=sm_35)\n"
+        self.write({"CMakeLists.txt": lists, "k.cu": "int main() {}\n"})
+        self.assertEqual(self.findings(), [("CMakeLists.txt", 4, "build-option")])
+
     def test_compiles_every_architecture_that_the_build_names(self):
         lists = START + "project(p CUDA)\nadd_library(p k.cu)\n"
         lists += 'set_target_properties(p PROPERTIES CUDA_ARCHITECTURES "75;90")\n'

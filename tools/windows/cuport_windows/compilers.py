@@ -71,7 +71,7 @@ def attempt_nvcc(
     done = _until_headers_are_found(
         toolchain, folders, lambda found: toolchain.run_nvcc(words, Path.cwd(), found, link)
     )
-    if nvcc_prints_its_result(words):
+    if nvcc_prints_its_result(words) and not done.out.startswith(b"nvcc fatal"):
         return done
     # On Windows, nvcc writes each source's name and most diagnostics on standard output.
     names = {os.fsencode(os.path.basename(word)) for word in words}
