@@ -169,9 +169,11 @@ void check(Context& context, const SourceFile& file) {
   file.for_each(kWindowsMacros, [&](const Tokens& tokens, int i) {
     const Place place = {&file, tokens[i].begin};
     // With no library about, a declaration that is not the project's on Windows is one for Linux.
-    const bool is_supplied_on_linux =
-        !tokens[i - 1].in(":: . ->") && facts.sight().has(place, Sight::kValid) &&
-        !facts.sight().has(place, Sight::kOwn) && !facts.includes_a_library(file);
+    // None of these macros stands for a function.
+    const bool is_supplied_on_linux = !tokens[i - 1].in(":: . ->") && tokens[i + 1] != "(" &&
+                                      facts.sight().has(place, Sight::kValid) &&
+                                      !facts.sight().has(place, Sight::kOwn) &&
+                                      !facts.includes_a_library(file);
     if (tokens[tokens[i].parent - 1] != "LOG" && !is_supplied_on_linux &&
         !is_wanted(facts.project(), file, tokens[i].text))
       report(tokens, i, false, true);
