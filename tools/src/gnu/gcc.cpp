@@ -106,19 +106,17 @@ bool compile(const Kit& kit, const GccLine& line, const GccLine::Source& source,
 int compile_and_link(const Kit& kit, const GccLine& line) {
   const std::string output = line.last("-o").empty() ? "a.out" : line.last("-o");
   const std::string temporary = temporary_folder(output, line.for_linker);
-  Words for_linker = line.for_linker;
-  bool has_failed = false;
-  for (std::size_t i = 0; i < line.sources.size(); ++i) {
-    const GccLine::Source& source = line.sources[i];
-    const std::string object = temporary_object(temporary, i, source.name);
-    if (!compile(kit, line, source, object)) has_failed = true;
-    std::replace(for_linker.begin(), for_linker.end(), source.name, object);
-  }
-  if (has_failed) return 1;
+  Words names;
+  for (const GccLine::Source& source : line.sources) names.push_back(source.name);
+  std::optional<Words> for_linker = with_sources_compiled(
+      line.for_linker, names, temporary, [&](std::size_t i, const std::string& object) {
+        return compile(kit, line, line.sources[i], object);
+      });
+  if (!for_linker) return 1;
   if (std::count(line.for_compiler.begin(), line.for_compiler.end(), "-g") != 0) {
-    for_linker.emplace_back("-g");
+    for_linker->emplace_back("-g");
   }
-  const LinkInputs inputs = link_inputs(kit, for_linker);
+  const LinkInputs inputs = link_inputs(kit, *for_linker);
   note_translation(inputs.lost);
   return link(kit, inputs, output, line.has("-shared"), temporary);
 }

@@ -1,5 +1,6 @@
 #include "gnu/kit.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "os/child.hpp"
@@ -22,6 +23,11 @@ std::string work_folder() {
 int status_of(const Words& command) {
   const os::Exit exit = os::Supervisor().run(command);
   return exit.signal != 0 ? 1 : exit.status;
+}
+
+std::string temporary_object(const std::string& folder, std::size_t index,
+                             const std::string& source) {
+  return text("{}/{}-{}.obj", folder, index, stem_of(source));
 }
 
 }  // namespace
@@ -50,9 +56,17 @@ std::string temporary_folder(const std::string& output, const Words& inputs) {
   return folder;
 }
 
-std::string temporary_object(const std::string& folder, std::size_t index,
-                             const std::string& source) {
-  return text("{}/{}-{}.obj", folder, index, stem_of(source));
+std::optional<Words> with_sources_compiled(
+    Words for_linker, const Words& sources, const std::string& folder,
+    const std::function<bool(std::size_t, const std::string&)>& compile) {
+  bool has_failed = false;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const std::string object = temporary_object(folder, i, sources[i]);
+    if (!compile(i, object)) has_failed = true;
+    std::replace(for_linker.begin(), for_linker.end(), sources[i], object);
+  }
+  if (has_failed) return std::nullopt;
+  return for_linker;
 }
 
 bool make_object(const std::string& object, const std::string& source,

@@ -3,6 +3,7 @@
 #define CUPORT_TOOLS_GNU_KIT_HPP
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "words.hpp"
@@ -30,9 +31,12 @@ struct Kit {
 /// same on each run, since a compile is cached by its command line, and it stays, since the report
 /// reads the objects.
 std::string temporary_folder(const std::string& output, const Words& inputs);
-/// Where the source at `index` of a command that also links is compiled to.
-std::string temporary_object(const std::string& folder, std::size_t index,
-                             const std::string& source);
+/// For a command that also links: calls `compile` with each source's index and its object in
+/// `folder`. Returns `for_linker` with the objects in the sources' places, or nothing if one
+/// failed.
+std::optional<Words> with_sources_compiled(
+    Words for_linker, const Words& sources, const std::string& folder,
+    const std::function<bool(std::size_t, const std::string&)>& compile);
 /// Calls `compile` with the name to write, and returns whether it succeeded. That is `object`,
 /// unless it has no extension, as /dev/null has none: cl would add one.
 bool make_object(const std::string& object, const std::string& source,

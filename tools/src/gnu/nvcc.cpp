@@ -108,15 +108,12 @@ int link_objects(const Kit& kit, const NvccLine& line, LinkInputs inputs,
 
 int compile_and_link(const Kit& kit, const NvccLine& line) {
   const std::string temporary = temporary_folder(output_or(line, ""), line.for_linker);
-  Words for_linker = line.for_linker;
-  bool has_failed = false;
-  for (std::size_t i = 0; i < line.sources.size(); ++i) {
-    const std::string object = temporary_object(temporary, i, line.sources[i]);
-    if (!compile(kit, line, line.sources[i], object)) has_failed = true;
-    std::replace(for_linker.begin(), for_linker.end(), line.sources[i], object);
-  }
-  if (has_failed) return 1;
-  const LinkInputs inputs = link_inputs(kit, for_linker);
+  const std::optional<Words> for_linker = with_sources_compiled(
+      line.for_linker, line.sources, temporary, [&](std::size_t i, const std::string& object) {
+        return compile(kit, line, line.sources[i], object);
+      });
+  if (!for_linker) return 1;
+  const LinkInputs inputs = link_inputs(kit, *for_linker);
   note_translation(inputs.lost);
   return link_objects(kit, line, inputs, temporary);
 }
