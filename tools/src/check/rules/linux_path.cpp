@@ -1,7 +1,6 @@
-#include <algorithm>
-
 #include "check/facts/expressions.hpp"
 #include "check/rule.hpp"
+#include "os/files.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
@@ -26,13 +25,6 @@ constexpr std::string_view kUsersOfText =
     "operator!= compare find rfind starts_with";
 // Those that put their last argument at the end of another path.
 constexpr std::string_view kAppenders = "operator+ operator+= append strcat";
-
-bool is_under(std::string_view path, std::string_view roots) {
-  const std::vector<std::string> all = split(roots, " ");
-  return std::any_of(all.begin(), all.end(), [path](const std::string& root) {
-    return path == root || starts_with(path, root + "/");
-  });
-}
 
 /// The call that is given the literal, perhaps as a std::string.
 std::optional<Call> call_around(const Visit& visit) {
@@ -63,7 +55,7 @@ void check(Context& context, const Visit& visit) {
     return;
   }
   for (const Paths& paths : kPaths) {
-    if (is_under(path, paths.roots))
+    if (is_within_any(path, split(paths.roots, " ")))
       context.report(literal.place(), text("Windows has no `{}`", path)).advice = paths.advice;
   }
 }
