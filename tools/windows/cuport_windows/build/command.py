@@ -60,8 +60,7 @@ def _do_steps(run: Run, outcome: result.Outcome) -> None:
     finally:
         outcome.is_reused = builder.is_reused
     # A build may go on without a part that has failed, and then nothing must be delivered.
-    compiles = Journal(run.workspace.work).entries("compile")
-    if any(each["is_projects"] and not each["is_built"] for each in compiles):
+    if Journal(run.workspace.work).has_an_unbuilt_source():
         raise StepFailed("the build left out a source that does not compile")
     if request.only_verifies and builder.has_placeholders:
         return

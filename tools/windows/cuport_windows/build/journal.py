@@ -105,6 +105,10 @@ class Journal:
         self.read_on()
         return [each for each in self._entries.values() if kind in ("", each["kind"])]
 
+    def has_an_unbuilt_source(self) -> bool:
+        """Whether one of the project's own sources has left no object."""
+        return any(each["is_projects"] and not each["is_built"] for each in self.entries("compile"))
+
     def keep(self, entries: Iterable[Entry]) -> None:
         """Drops all others, and notes that these are from an earlier run."""
         self._entries = {

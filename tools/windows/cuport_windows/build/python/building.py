@@ -169,8 +169,7 @@ class Build:
         # The tests may build an extension with load(), and a placeholder is no DLL.
         is_excused = request.command == "test" or (self._run.workspace.work / PLACEHOLDERS).exists()
         journal = Journal(self._run.workspace.work)
-        failed = (each for each in journal.entries("compile") if not each["is_built"])
-        if not wheel.images and any(each["is_projects"] for each in failed):
+        if not wheel.images and journal.has_an_unbuilt_source():
             raise StepFailed(f"{self._file.name} went on without its extension")
         if not (wheel.images or is_excused):
             message = f"{self._file.name} builds no extension as it stands."
