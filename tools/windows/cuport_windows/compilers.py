@@ -95,13 +95,14 @@ def check_nvcc_words(words: Sequence[str]) -> None:
 
 
 def attempt_cl(
-    toolchain: Toolchain, words: list[str], source: str, folders: Sequence[Path]
+    toolchain: Toolchain, words: list[str], source: str, folders: Sequence[Path], with_passes: bool
 ) -> Attempt:
-    """Compiles one of the command line's sources."""
+    """Compiles one of the command line's sources. Only a build's record needs the passes."""
 
     def attempt(found: list[Path]) -> Attempt:
         passes: list[Pass] = []
-        done = command.Cl(toolchain.cl_setup(found), False, passes.append).compile(words, source)
+        on_pass = passes.append if with_passes else None
+        done = command.Cl(toolchain.cl_setup(found), False, on_pass).compile(words, source)
         return Attempt(0 if done.succeeded else 1, done.output, done.diagnostics, passes)
 
     return _until_headers_are_found(toolchain, folders, attempt)
@@ -109,7 +110,7 @@ def attempt_cl(
 
 def compile_with_cl(toolchain: Toolchain, words: list[str], source: str) -> bool:
     """Shows what the compiler says, and returns whether it succeeded."""
-    return shown(attempt_cl(toolchain, words, source, [])) == 0
+    return shown(attempt_cl(toolchain, words, source, [], with_passes=False)) == 0
 
 
 def cl(toolchain: Toolchain, given: list[str], with_dropin: bool) -> int:

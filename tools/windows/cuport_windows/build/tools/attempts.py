@@ -79,7 +79,7 @@ class Cl(Compile):
         if errors:
             return Attempt(1, b"", b"".join(os.fsencode(f"cl: {each}\n") for each in errors))
         words = ["-Zs"] * is_trial + words
-        return compilers.attempt_cl(self.toolchain, words, self.source, folders)
+        return compilers.attempt_cl(self.toolchain, words, self.source, folders, with_passes=True)
 
     def accepted(self, words: list[str]) -> list[str]:
         return refused_by_cl(words)[0]

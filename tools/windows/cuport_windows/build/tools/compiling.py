@@ -123,11 +123,11 @@ class Recorded:
             for output in self._compile.outputs:
                 Path(output).unlink(missing_ok=True)
         has_errors = not succeeded or facts.get("with_asserts")
+        all_read = self._read()
         return {
             **facts, "status": done.status, "succeeded": succeeded, "out": os.fsdecode(done.out),
             "diagnostics": os.fsdecode(done.errors), "borrowed": self._borrowed,
-            "read": self._read(), "read_by_trials": self._read()[len(read) :],
-            "has_verdict": has_verdict,
+            "read": all_read, "read_by_trials": all_read[len(read) :], "has_verdict": has_verdict,
             "files": [each.steps for each in self._passes] if has_errors else [],
             "uses_torch": any("/include/c10/" in p for each in self._passes for p in each.paths()),
         }  # fmt: skip

@@ -71,7 +71,8 @@ def _judged(toolchain: Toolchain, words: list[str], outcome: Outcome) -> Entry:
     forcing = [*words, "-force:unresolved", "-demangle:no"]
     forced = linker.link(toolchain, forcing, may_mix_runtimes=True)
     names = (os.fsdecode(each) for each in _UNDEFINED.findall(forced.diagnostics))
-    excuses = {name: _excuse(name, toolchain, Options(words)) for name in names}
+    options = Options(words)
+    excuses = {name: _excuse(name, toolchain, options) for name in names}
     undefined = [name.removeprefix("__imp_") for name, excuse in excuses.items() if not excuse]
     reasons = dict.fromkeys(filter(None, [_NEEDS_MICROSOFTS * is_refused, *excuses.values()]))
     is_excused = forced.succeeded and bool(reasons) and not undefined
