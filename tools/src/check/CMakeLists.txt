@@ -1,5 +1,5 @@
 # Nothing of LLVM is needed here: the program loads libclang when `check` runs.
-include(embedded.cmake)
+include(model/embedded.cmake)
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS *.cpp)
 cuport_add_command(check ${parts} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(cuport_check_command PRIVATE cuport::math)

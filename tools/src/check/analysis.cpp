@@ -5,8 +5,8 @@
 #include <tuple>
 
 #include "check/fix/groups.hpp"
-#include "check/gaps.hpp"
-#include "check/vendored.hpp"
+#include "check/output/gaps.hpp"
+#include "check/source/vendored.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "check/parsing.hpp"
-#include "check/project.hpp"
-#include "check/rule.hpp"
+#include "check/clang/parsing.hpp"
+#include "check/rules/rule.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail {
 

@@ -1,5 +1,5 @@
 #include "front/command.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "check/run_check.hpp"
 #include "front/rule_names.hpp"
 

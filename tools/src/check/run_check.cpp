@@ -7,10 +7,10 @@
 #include "check/build/unread.hpp"
 #include "check/clang/library.hpp"
 #include "check/fix/mending.hpp"
-#include "check/manual.hpp"
+#include "check/fix/saving.hpp"
 #include "check/output/diff.hpp"
+#include "check/output/manual.hpp"
 #include "check/output/verdict.hpp"
-#include "check/saving.hpp"
 #include "front/baseline.hpp"
 #include "text.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "explain/messages.hpp"
 
 namespace cuport::detail::explaining {

@@ -6,7 +6,7 @@
 #include "check/build/build_files.hpp"
 #include "check/build/cmake_flow.hpp"
 #include "check/build/options.hpp"
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "check/build/cmake_commands.hpp"
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail::build {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail::build {
 

@@ -6,7 +6,7 @@
 #include "check/build/make_variables.hpp"
 #include "check/build/options.hpp"
 #include "check/build/platforms.hpp"
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

@@ -2,7 +2,7 @@
 #ifndef CUPORT_TOOLS_CHECK_BUILD_MAKE_AND_MESON_HPP
 #define CUPORT_TOOLS_CHECK_BUILD_MAKE_AND_MESON_HPP
 
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 
 namespace cuport::detail::build {
 

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <utility>
 
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::build {

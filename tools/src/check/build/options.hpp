@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "dropin/translation.hpp"
 
 namespace cuport::detail::build {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 #include "report/report.hpp"
 
 namespace cuport::detail::build {

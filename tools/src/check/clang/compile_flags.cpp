@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "check/embedded.hpp"
-#include "check/limits.hpp"
+#include "check/model/embedded.hpp"
+#include "check/source/limits.hpp"
 #include "gnu/database_file.hpp"
 #include "gnu/shell.hpp"
 #include "os/files.hpp"

@@ -10,7 +10,7 @@
 #include "check/build/cmake_targets.hpp"
 #include "check/clang/pytorch.hpp"
 #include "check/clang/unit.hpp"
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "check/parallel.hpp"
+#include "check/clang/parallel.hpp"
 #include "os/apart.hpp"
 #include "text.hpp"
 

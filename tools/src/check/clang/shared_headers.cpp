@@ -5,8 +5,8 @@
 #include <set>
 #include <utility>
 
-#include "check/parallel.hpp"
-#include "check/project.hpp"
+#include "check/clang/parallel.hpp"
+#include "check/source/project.hpp"
 #include "os/apart.hpp"
 #include "text.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "check/clang/node.hpp"
-#include "check/sight.hpp"
+#include "check/clang/sight.hpp"
 
 namespace cuport::detail {
 

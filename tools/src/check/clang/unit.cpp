@@ -4,7 +4,7 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
 #include "text.hpp"
 

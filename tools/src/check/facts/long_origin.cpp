@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

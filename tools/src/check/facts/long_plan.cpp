@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/unseen_uses.hpp"
 #include "text.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "check/facts/long_flow.hpp"
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 
 namespace cuport::detail {
 

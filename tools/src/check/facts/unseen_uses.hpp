@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/long_flow.hpp"
 
 namespace cuport::detail {

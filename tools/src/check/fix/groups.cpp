@@ -5,7 +5,7 @@
 
 #include "check/facts/syntax.hpp"
 #include "check/fix/includes.hpp"
-#include "check/saving.hpp"
+#include "check/fix/saving.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "check/facts.hpp"
-#include "check/rule.hpp"
+#include "check/facts/facts.hpp"
+#include "check/rules/rule.hpp"
 
 namespace cuport::detail {
 

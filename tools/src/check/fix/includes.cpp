@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/saving.hpp"
+#include "check/fix/saving.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

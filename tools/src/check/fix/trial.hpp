@@ -4,8 +4,8 @@
 
 #include <vector>
 
+#include "check/clang/parsing.hpp"
 #include "check/fix/groups.hpp"
-#include "check/parsing.hpp"
 
 namespace cuport::detail {
 

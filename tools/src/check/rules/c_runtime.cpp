@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "check/facts.hpp"
 #include "check/facts/data_flow.hpp"
 #include "check/facts/expressions.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -2,8 +2,8 @@
 
 #include "check/build/lexer.hpp"
 #include "check/build/python_calls.hpp"
-#include "check/facts.hpp"
-#include "check/rule.hpp"
+#include "check/facts/facts.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

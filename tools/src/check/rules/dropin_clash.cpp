@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/math_calls.hpp"
 #include "check/facts/signature.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "check/clang/node.hpp"
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -1,7 +1,7 @@
 #include "check/build/build_files.hpp"
 #include "check/build/lexer.hpp"
 #include "check/build/make_and_meson.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 
 namespace cuport::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "check/facts/data_flow.hpp"
 #include "check/facts/expressions.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

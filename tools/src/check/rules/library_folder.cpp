@@ -1,9 +1,9 @@
 #include "check/build/make_and_meson.hpp"
 #include "check/build/python_edits.hpp"
 #include "check/build/shared_words.hpp"
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -5,9 +5,9 @@
 #include "check/build/lexer.hpp"
 #include "check/build/python_calls.hpp"
 #include "check/build/python_names.hpp"
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "dropin/translation.hpp"
 #include "text.hpp"
 

@@ -1,5 +1,5 @@
 #include "check/facts/expressions.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "check/build/shared_words.hpp"
-#include "check/facts.hpp"
-#include "check/rule.hpp"
+#include "check/facts/facts.hpp"
+#include "check/rules/rule.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

@@ -1,6 +1,6 @@
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/long_plan.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "check/facts/math_calls.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

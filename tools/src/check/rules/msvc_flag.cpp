@@ -3,8 +3,8 @@
 #include "check/build/cmake_commands.hpp"
 #include "check/build/cmake_targets.hpp"
 #include "check/build/lexer.hpp"
-#include "check/facts.hpp"
-#include "check/rule.hpp"
+#include "check/facts/facts.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -1,5 +1,5 @@
-#include "check/facts.hpp"
-#include "check/rule.hpp"
+#include "check/facts/facts.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

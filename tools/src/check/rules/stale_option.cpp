@@ -7,9 +7,9 @@
 #include "check/build/make_variables.hpp"
 #include "check/build/python_calls.hpp"
 #include "check/build/shared_words.hpp"
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -2,10 +2,10 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "check/facts.hpp"
 #include "check/facts/expressions.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/narrow_values.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

@@ -2,9 +2,9 @@
 #include <map>
 #include <set>
 
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

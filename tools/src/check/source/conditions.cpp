@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "check/limits.hpp"
+#include "check/source/limits.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

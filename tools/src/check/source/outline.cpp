@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "check/limits.hpp"
+#include "check/source/limits.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

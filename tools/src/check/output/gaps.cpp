@@ -1,6 +1,6 @@
-#include "check/gaps.hpp"
+#include "check/output/gaps.hpp"
 
-#include "check/saving.hpp"
+#include "check/fix/saving.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 

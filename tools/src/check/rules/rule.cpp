@@ -1,4 +1,4 @@
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "check/sight.hpp"
+#include "check/clang/sight.hpp"
 
 namespace cuport::detail {
 

@@ -1,6 +1,6 @@
 // What clang made of each name in the project's files, and so what it never saw.
-#ifndef CUPORT_TOOLS_CHECK_SIGHT_HPP
-#define CUPORT_TOOLS_CHECK_SIGHT_HPP
+#ifndef CUPORT_TOOLS_CHECK_CLANG_SIGHT_HPP
+#define CUPORT_TOOLS_CHECK_CLANG_SIGHT_HPP
 
 #include <cstdint>
 #include <map>

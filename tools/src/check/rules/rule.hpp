@@ -1,14 +1,14 @@
 // A rule is one file in rules/. It describes itself, finds its fault and proposes the edits. The
 // driver drops what is suppressed or out of Windows's reach, and checks the edits that it makes.
-#ifndef CUPORT_TOOLS_CHECK_RULE_HPP
-#define CUPORT_TOOLS_CHECK_RULE_HPP
+#ifndef CUPORT_TOOLS_CHECK_RULES_RULE_HPP
+#define CUPORT_TOOLS_CHECK_RULES_RULE_HPP
 
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "check/finding.hpp"
+#include "check/rules/finding.hpp"
 
 namespace cuport::detail {
 

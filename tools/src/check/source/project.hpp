@@ -1,6 +1,6 @@
 // The files being checked, the files around them, and which includes which.
-#ifndef CUPORT_TOOLS_CHECK_PROJECT_HPP
-#define CUPORT_TOOLS_CHECK_PROJECT_HPP
+#ifndef CUPORT_TOOLS_CHECK_SOURCE_PROJECT_HPP
+#define CUPORT_TOOLS_CHECK_SOURCE_PROJECT_HPP
 
 #include <map>
 #include <memory>

@@ -1,13 +1,13 @@
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "check/build/inline_sources.hpp"
 #include "check/build/lexer.hpp"
+#include "check/clang/parallel.hpp"
 #include "check/clang/unit.hpp"
-#include "check/limits.hpp"
-#include "check/parallel.hpp"
+#include "check/source/limits.hpp"
 #include "check/source/outline.hpp"
 #include "check/source/reach.hpp"
 #include "front/git.hpp"

@@ -1,4 +1,4 @@
-#include "check/parsing.hpp"
+#include "check/clang/parsing.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,11 +1,11 @@
 // Writes the edited files.
-#ifndef CUPORT_TOOLS_CHECK_SAVING_HPP
-#define CUPORT_TOOLS_CHECK_SAVING_HPP
+#ifndef CUPORT_TOOLS_CHECK_FIX_SAVING_HPP
+#define CUPORT_TOOLS_CHECK_FIX_SAVING_HPP
 
 #include <cstddef>
 #include <string>
 
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail {
 

@@ -1,10 +1,10 @@
 // Lists what was not examined, so that the verdict claims no more than was seen.
-#ifndef CUPORT_TOOLS_CHECK_GAPS_HPP
-#define CUPORT_TOOLS_CHECK_GAPS_HPP
+#ifndef CUPORT_TOOLS_CHECK_OUTPUT_GAPS_HPP
+#define CUPORT_TOOLS_CHECK_OUTPUT_GAPS_HPP
 
 #include <vector>
 
-#include "check/parsing.hpp"
+#include "check/clang/parsing.hpp"
 #include "report/report.hpp"
 
 namespace cuport::detail {

@@ -1,4 +1,4 @@
-#include "check/parallel.hpp"
+#include "check/clang/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>

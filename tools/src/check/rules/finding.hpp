@@ -1,6 +1,6 @@
 // What a rule reports.
-#ifndef CUPORT_TOOLS_CHECK_FINDING_HPP
-#define CUPORT_TOOLS_CHECK_FINDING_HPP
+#ifndef CUPORT_TOOLS_CHECK_RULES_FINDING_HPP
+#define CUPORT_TOOLS_CHECK_RULES_FINDING_HPP
 
 #include <cstdint>
 #include <string>

@@ -1,8 +1,8 @@
-#include "check/manual.hpp"
+#include "check/output/manual.hpp"
 
 #include <stdexcept>
 
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {

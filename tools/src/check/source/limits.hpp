@@ -1,6 +1,6 @@
 // What `check` refuses to read. docs/check.md lists the same figures.
-#ifndef CUPORT_TOOLS_CHECK_LIMITS_HPP
-#define CUPORT_TOOLS_CHECK_LIMITS_HPP
+#ifndef CUPORT_TOOLS_CHECK_SOURCE_LIMITS_HPP
+#define CUPORT_TOOLS_CHECK_SOURCE_LIMITS_HPP
 
 #include <cstddef>
 

@@ -1,4 +1,4 @@
-#include "check/vendored.hpp"
+#include "check/source/vendored.hpp"
 
 #include <algorithm>
 

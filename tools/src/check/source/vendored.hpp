@@ -1,10 +1,10 @@
 // The vendored headers whose faults become the project's, since its own code includes them.
-#ifndef CUPORT_TOOLS_CHECK_VENDORED_HPP
-#define CUPORT_TOOLS_CHECK_VENDORED_HPP
+#ifndef CUPORT_TOOLS_CHECK_SOURCE_VENDORED_HPP
+#define CUPORT_TOOLS_CHECK_SOURCE_VENDORED_HPP
 
 #include <set>
 
-#include "check/project.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail {
 

@@ -1,6 +1,6 @@
 // The rules' own descriptions, for the terminal and for the manual.
-#ifndef CUPORT_TOOLS_CHECK_MANUAL_HPP
-#define CUPORT_TOOLS_CHECK_MANUAL_HPP
+#ifndef CUPORT_TOOLS_CHECK_OUTPUT_MANUAL_HPP
+#define CUPORT_TOOLS_CHECK_OUTPUT_MANUAL_HPP
 
 #include <string>
 #include <string_view>

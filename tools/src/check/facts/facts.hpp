@@ -1,6 +1,6 @@
 // The one object that rules ask about the project, its build and the drop-in.
-#ifndef CUPORT_TOOLS_CHECK_FACTS_HPP
-#define CUPORT_TOOLS_CHECK_FACTS_HPP
+#ifndef CUPORT_TOOLS_CHECK_FACTS_FACTS_HPP
+#define CUPORT_TOOLS_CHECK_FACTS_FACTS_HPP
 
 #include <map>
 #include <memory>
@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "check/project.hpp"
-#include "check/sight.hpp"
+#include "check/clang/sight.hpp"
+#include "check/source/project.hpp"
 
 namespace cuport::detail {
 

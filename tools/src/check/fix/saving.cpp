@@ -1,4 +1,4 @@
-#include "check/saving.hpp"
+#include "check/fix/saving.hpp"
 
 #include <stdexcept>
 

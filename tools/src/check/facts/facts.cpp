@@ -1,10 +1,10 @@
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 
 #include <algorithm>
 
 #include "check/clang/compile_flags.hpp"
+#include "check/clang/parsing.hpp"
 #include "check/facts/long_plan.hpp"
-#include "check/parsing.hpp"
 #include "dropin/data.hpp"
 #include "text.hpp"
 

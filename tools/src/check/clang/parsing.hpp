@@ -1,7 +1,7 @@
 // Has clang parse every checked file, each inside a file that includes it if there is one, and runs
 // the detectors on the trees.
-#ifndef CUPORT_TOOLS_CHECK_PARSING_HPP
-#define CUPORT_TOOLS_CHECK_PARSING_HPP
+#ifndef CUPORT_TOOLS_CHECK_CLANG_PARSING_HPP
+#define CUPORT_TOOLS_CHECK_CLANG_PARSING_HPP
 
 #include <map>
 #include <set>
@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "check/clang/runner.hpp"
-#include "check/facts.hpp"
+#include "check/facts/facts.hpp"
 #include "check/facts/long_flow.hpp"
 #include "check/fix/observation.hpp"
-#include "check/rule.hpp"
+#include "check/rules/rule.hpp"
 
 namespace cuport::detail {
 

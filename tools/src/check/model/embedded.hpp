@@ -1,6 +1,6 @@
-// Text that the build puts into the program; see CMakeLists.txt.
-#ifndef CUPORT_TOOLS_CHECK_EMBEDDED_HPP
-#define CUPORT_TOOLS_CHECK_EMBEDDED_HPP
+// Text that the build puts into the program; see embedded.cmake.
+#ifndef CUPORT_TOOLS_CHECK_MODEL_EMBEDDED_HPP
+#define CUPORT_TOOLS_CHECK_MODEL_EMBEDDED_HPP
 
 #include <string_view>
 
