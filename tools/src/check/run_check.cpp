@@ -44,7 +44,10 @@ int run_check(const front::Options& given) {
   libclang();
   Project project(options);
   Report report = analyse(project, options);
-  const std::size_t mended = options.fix || options.diff ? mend(project, options, report) : 0;
+  std::size_t mended = 0;
+  if (options.fix || options.diff) {
+    for (const auto& [rule, count] : mend(project, options, report)) mended += count;
+  }
   const std::size_t saved = options.fix ? save(project) : 0;
 
   report::Report shown = as_plain_report(report);

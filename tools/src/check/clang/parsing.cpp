@@ -23,8 +23,9 @@ static auto parts(Edit& value) {
 static auto parts(Finding& value) {
   return std::tie(value.rule, value.severity, value.message, value.advice, value.details,
                   value.found_by, value.place, value.is_cured_by_dropin,
-                  value.is_guess_about_template, value.edits, value.headers, value.group,
-                  value.only_follows, value.mends_broken_code, value.withheld);
+                  value.is_guess_about_template, value.edits, value.headers, value.suggestion,
+                  value.is_optional, value.group, value.only_follows, value.mends_broken_code,
+                  value.withheld);
 }
 static auto parts(Sight& value) {
   auto& [files] = value;

@@ -15,8 +15,9 @@ using Withdrawals = std::map<std::pair<Place, const Rule*>, std::string>;
 
 }  // namespace
 
-std::size_t mend(Project& project, const CheckOptions& options, Report& report) {
-  std::size_t total = 0;
+std::map<std::string, std::size_t> mend(Project& project, const CheckOptions& options,
+                                        Report& report) {
+  std::map<std::string, std::size_t> total;
   Withdrawals withdrawals;
   for (int pass = 0; pass < kMostPasses; ++pass) {
     const std::vector<Group> groups = choose_groups(report.findings);
@@ -30,7 +31,9 @@ std::size_t mend(Project& project, const CheckOptions& options, Report& report) 
       }
     }
     if (!accepted.empty()) {
-      for (const Group* group : accepted) total += group->findings.size();
+      for (const Group* group : accepted) {
+        for (const Finding* finding : group->findings) ++total[finding->rule];
+      }
       const Rewriting rewriting(accepted);
       Withdrawals moved;
       for (auto& [key, reason] : withdrawals)
@@ -48,7 +51,7 @@ std::size_t mend(Project& project, const CheckOptions& options, Report& report) 
     }
     withhold_broken_groups(report.findings);
   }
-  if (CUPORT_WINDOWS && total > 0)
+  if (CUPORT_WINDOWS && !total.empty())
     report.notes.emplace_back("On Windows, the edits are checked for Windows alone.");
   return total;
 }

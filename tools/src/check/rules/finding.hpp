@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "check/source/source_file.hpp"
@@ -29,6 +30,10 @@ struct Finding : report::Finding {
   /// several lines is a definition, which is put after the includes unless its first line is there.
   std::vector<Edit> edits;
   std::vector<std::string> headers;
+  /// Edits that are only shown, since they have no proof. They need `headers` too.
+  std::vector<Edit> suggestion;
+  /// It neither stops a port nor changes its answers, so it is reported only with --enable.
+  bool is_optional = false;
   /// Findings that name the same place here are edited together, or not at all.
   Place group;
   /// It is a fault only once the rest of its group is edited.
@@ -42,9 +47,9 @@ struct Finding : report::Finding {
     if (is_cured_by_dropin) return Cure::dropin;
     return edits.empty() ? Cure::manual : Cure::fix;
   }
-  /// Drops the edits, and puts the reason, a clause, before the advice.
+  /// Makes the edits a suggestion, and puts the reason, a clause, before the advice.
   void withhold(const std::string& reason) {
-    edits.clear();
+    if (!edits.empty()) suggestion = std::exchange(edits, {});
     if (!withheld.empty()) return;
     withheld = reason;
     advice = "--fix leaves it, since " + reason + ". " + advice;
