@@ -77,7 +77,8 @@ install_with_pip() {
 # What the library, its tests and its examples are built with.
 need_build_packages() {
   need_packages g++ cmake ninja-build python3 libfmt-dev libgtest-dev libgmock-dev libmpfr-dev \
-    nlohmann-json3-dev libcli11-dev libtomlplusplus-dev libonnx-testdata libonnx-dev \
+    nlohmann-json3-dev libcli11-dev libtomlplusplus-dev libutfcpp-dev \
+    libonnx-testdata libonnx-dev \
     libprotobuf-dev
 }
 

@@ -27,10 +27,22 @@ function(cuport_tool_code target)
   endif()
 endfunction()
 
-add_executable(cuport_tool src/main.cpp src/command_line.cpp src/json_array.cpp
+add_executable(cuport_tool src/main.cpp src/command_line.cpp src/encodings.cpp src/json_array.cpp
                src/terminal.cpp src/text.cpp src/words.cpp)
 cuport_tool_code(cuport_tool)
 target_link_libraries(cuport_tool PRIVATE CLI11::CLI11)
+
+# utfcpp is headers alone, and the name of its CMake target differs between its releases.
+find_path(CUPORT_UTFCPP_INCLUDE utf8/checked.h PATH_SUFFIXES utf8cpp)
+set(utfcpp_include ${CUPORT_UTFCPP_INCLUDE})
+if(NOT CUPORT_UTFCPP_INCLUDE)
+  message(STATUS "cuport: utfcpp is not installed; fetching v4.0.6")
+  FetchContent_Declare(utfcpp GIT_REPOSITORY https://github.com/nemtrif/utfcpp.git GIT_TAG v4.0.6
+                       GIT_SHALLOW ON GIT_SUBMODULES "" SOURCE_SUBDIR source)
+  FetchContent_MakeAvailable(utfcpp)
+  set(utfcpp_include ${utfcpp_SOURCE_DIR}/source)
+endif()
+target_include_directories(cuport_tool SYSTEM PRIVATE ${utfcpp_include})
 set_target_properties(cuport_tool PROPERTIES
   OUTPUT_NAME cuport RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

@@ -75,23 +75,4 @@ std::string counted(std::size_t count, std::string_view noun) {
   return text("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string as_valid_utf8(std::string bytes) {
-  for (std::size_t i = 0; i < bytes.size();) {
-    const auto first = static_cast<unsigned char>(bytes[i]);
-    const std::size_t size = first < 0x80 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-    const std::string_view rest = std::string_view(bytes).substr(i + 1, size - 1);
-    // After four first bytes, some second ones give a surrogate, a needlessly long form or too
-    // much.
-    const auto second = static_cast<unsigned char>(bytes[i + 1]);
-    const bool is_barred = (first == 0xE0 && second < 0xA0) || (first == 0xED && second >= 0xA0) ||
-                           (first == 0xF0 && second < 0x90) || (first == 0xF4 && second >= 0x90);
-    const bool is_valid = !is_barred && (first < 0x80 || (first >= 0xC2 && first <= 0xF4)) &&
-                          rest.size() == size - 1 &&
-                          std::all_of(rest.begin(), rest.end(), continues_a_character);
-    if (!is_valid) bytes[i] = '?';
-    i += is_valid ? size : 1;
-  }
-  return bytes;
-}
-
 }  // namespace cuport::detail

@@ -14,7 +14,8 @@ case $COMMAND in
     ;;
   *) fail "command must be check, verify, build or test" ;;
 esac
-need_packages g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev
+need_packages g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev \
+  libutfcpp-dev
 cmake -S "$cuport_root" -B "$1" -G Ninja --log-level=WARNING -DCUPORT_CUDA=OFF \
   -DCUPORT_BUILD_TESTS=OFF -DCUPORT_BUILD_EXAMPLES=OFF
 cmake --build "$1" --target cuport_tool

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "encodings.hpp"
 #include "os/files.hpp"
 #include "os/native.hpp"
 #include "text.hpp"
@@ -36,19 +37,6 @@ std::string read_bytes(const std::string& path) {
                kMostMegabytes));
   }
   return bytes;
-}
-
-/// PowerShell 5 saves UTF-16, with a byte order mark.
-std::string from_utf16(const std::string& bytes) {
-  const std::size_t low = bytes[0] == '\xFF' ? 0 : 1;
-  std::u16string units;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const unsigned unit = static_cast<unsigned char>(bytes[i + low]) |
-                          static_cast<unsigned char>(bytes[i + 1 - low]) << 8U;
-    // Half of a pair, in a log that was cut short, could not be converted.
-    units += unit >= 0xD800 && unit < 0xE000 ? u'?' : static_cast<char16_t>(unit);
-  }
-  return os::Path(units).u8string();
 }
 
 std::string without_decoration(const std::string& line) {
@@ -97,6 +85,7 @@ std::vector<Line> unwrapped(const std::vector<Line>& lines) {
 
 std::vector<Line> read_log(const std::string& path) {
   const std::string bytes = read_bytes(path);
+  // PowerShell 5 saves UTF-16, with a byte order mark.
   const bool is_utf16 = starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF");
   const std::string whole = is_utf16 ? from_utf16(bytes) : as_valid_utf8(bytes);
   std::vector<Line> lines;

@@ -1,8 +1,7 @@
 #include "front/patterns.hpp"
 
-#include <string_view>
-
 #include "os/files.hpp"
+#include "os/wildcards.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::front {
@@ -10,12 +9,12 @@ namespace {
 
 /// Whether the pattern matches some names in a row of `path`, and not only because it matches one
 /// of the folders in its first `root` characters, which are the project's ancestors.
-bool matches_below(std::string_view pattern, const std::string& path, std::size_t root) {
+bool matches_below(const std::string& pattern, const std::string& path, std::size_t root) {
   for (std::size_t begin = 0; begin < path.size(); ++begin) {
     if (begin > 0 && path[begin - 1] != '/') continue;
     for (std::size_t end = begin + 1; end <= path.size(); ++end) {
       if (end < path.size() && path[end] != '/') continue;
-      if (!matches_wildcards(pattern, std::string_view(path).substr(begin, end - begin))) continue;
+      if (!os::matches_wildcards(pattern, path.substr(begin, end - begin))) continue;
       if (end > root) return true;
       break;
     }
@@ -24,26 +23,6 @@ bool matches_below(std::string_view pattern, const std::string& path, std::size_
 }
 
 }  // namespace
-
-bool matches_wildcards(std::string_view pattern, std::string_view name) {
-  std::size_t p = 0;
-  std::size_t star = std::string_view::npos;
-  for (std::size_t n = 0, resume = 0; n < name.size();) {
-    if (p < pattern.size() && pattern[p] == '*') {
-      star = p++;
-      resume = n;
-    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == name[n])) {
-      ++p;
-      ++n;
-    } else if (star != std::string_view::npos) {
-      p = star + 1;
-      n = ++resume;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', p) == std::string_view::npos;
-}
 
 bool matches_a_pattern(const std::vector<std::string>& patterns, const std::string& path,
                        std::size_t root, const std::string& base) {

@@ -4,13 +4,9 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace cuport::detail::front {
-
-/// Whether all of `name` matches, where `*` stands for any text and `?` for any byte.
-bool matches_wildcards(std::string_view pattern, std::string_view name);
 
 /// Whether a pattern matches `path` or a folder that holds it. Folders within its first `root`
 /// characters are the project's ancestors, and do not count. A pattern is taken as some names in a

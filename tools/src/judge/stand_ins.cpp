@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "front/patterns.hpp"
 #include "judge/phrases.hpp"
 #include "os/files.hpp"
+#include "os/wildcards.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::judging {
@@ -29,7 +29,7 @@ bool is_listed(const Project& project, std::string_view kind, const std::string&
     const auto matches = [&](const std::string& pattern) {
       // Microsoft's private names begin with one underscore, and libstdc++'s, such as std::__lg,
       // with two.
-      return front::matches_wildcards(pattern, name) &&
+      return os::matches_wildcards(pattern, std::string(name)) &&
              !(ends_with(pattern, "::_*") && contains(name, "::__"));
     };
     if (std::any_of(words.begin() + 2, words.end(), matches)) return true;

@@ -6,6 +6,7 @@
 #include <set>
 #include <system_error>
 
+#include "encodings.hpp"
 #include "front/file_kind.hpp"
 #include "front/git.hpp"
 #include "os/files.hpp"
@@ -56,15 +57,10 @@ int small_letter(int letter) {
   return letter;
 }
 
-std::string without_case(const std::string& path) {
-  std::string folded = lower_case(path);
-  for (std::size_t i = 0; i + 1 < folded.size(); ++i) {
-    // Each of those letters has two bytes in UTF-8.
-    if ((folded[i] & 0xE0) != 0xC0 || !continues_a_character(folded[i + 1])) continue;
-    const int letter = small_letter((folded[i] & 0x1F) << 6 | (folded[i + 1] & 0x3F));
-    folded[i] = static_cast<char>(0xC0 | letter >> 6);
-    folded[i + 1] = static_cast<char>(0x80 | (letter & 0x3F));
-  }
+std::u32string without_case(const std::string& path) {
+  std::u32string folded = characters_of(lower_case(path));
+  for (char32_t& letter : folded)
+    letter = static_cast<char32_t>(small_letter(static_cast<int>(letter)));
   return folded;
 }
 
@@ -157,7 +153,7 @@ void examine_names(const Paths& paths, const Paths& roots, const Selection& sele
                    report::Report& report) {
   Names names(selection);
   for (const std::string& path : paths) names.add(path);
-  std::map<std::string, std::string> first_by_folded_path;
+  std::map<std::u32string, std::string> first_by_folded_path;
   for (const auto& [path, entry] : names.entries) {
     if (std::string fault = fault_in(name_of(path)); !fault.empty())
       add_finding(report, kReservedName, path, std::move(fault), entry.matters);
