@@ -40,7 +40,7 @@ class Paths(unittest.TestCase):
         in_sources = {needs_the_header, ("源/größe.cpp", "long-width")}
         self.assertEqual(self.findings("源"), in_sources)
         self.assertEqual(self.findings(), {*in_sources, ("setup.py", "gcc-flag")})
-        self.assertEqual(self.findings("--fix"), {needs_the_header})
+        self.assertEqual(self.findings("--fix"), {needs_the_header, ("setup.py", "gcc-flag")})
         self.assertIn(b"static int64_t total;\r\n", (self.folder / "源/größe.cpp").read_bytes())
         self.assertEqual(self.findings("--baseline=基线.txt", "--write-baseline"), set())
         files = {p.relative_to(self.folder).as_posix() for p in self.folder.rglob("*.*")}

@@ -5,7 +5,6 @@ import os
 import random
 import stat
 import subprocess
-import sys
 
 from harness import CUPORT, CheckTest
 
@@ -348,30 +347,6 @@ class OtherEdits(CheckTest):
             __device__ float f(const float*%s p);
         """
         self.assert_fixed("a.cu", source % ("const", ""), source % ("constexpr", " __restrict"))
-
-    def test_setup_script_gives_each_platform_its_flags(self):
-        self.write(
-            "setup.py",
-            """
-            '''A docstring.'''
-            from __future__ import annotations
-            flags = {'cxx': ['-std=c++17', '-fopenmp', '-Wextra'],
-                     'nvcc': ['-O3', '-Xcompiler', '-fPIC', '-Xcompiler=-fopenmp']}
-            print(flags)
-            """,
-        )
-
-        def flags_on(system):
-            run = (
-                f"import os; text = open('setup.py').read(); os.name = '{system}'; exec(text, {{}})"
-            )
-            return subprocess.check_output([sys.executable, "-c", run], cwd=self.folder, text=True)
-
-        original = flags_on("posix")
-        self.assertEqual(self.check("--fix").returncode, 0)
-        self.assertEqual(flags_on("posix"), original)
-        wanted = {"cxx": ["/std:c++17", "/openmp", "/W4"], "nvcc": ["-O3", "-Xcompiler=/openmp"]}
-        self.assertEqual(flags_on("nt").strip(), str(wanted))
 
 
 class Files(CheckTest):

@@ -256,8 +256,14 @@ class Names(CheckTest):
             #if __has_include(<dirent.h>)
             #include <dirent.h>
             #endif
-            #ifdef MY_OS_LINUX
+            #if defined(USE_ROCM) || HAVE_SYS_MMAN_H
             uint h;
+            #endif
+            #if defined(MY_OS_LINUX) || defined(__APPLE__)
+            uint i;  // expect: posix-type
+            #endif
+            #if WITH_MAC_UNITS && ROBOT_ARM && !defined(SLIDING_WIN)
+            uint j;  // expect: posix-type
             #endif
             """,
         )

@@ -1,9 +1,8 @@
-"""Faults of Python, CMake and Make that --fix leaves, each beside sound code that looks like it."""
+"""Faults of Python and CMake, each beside sound code that looks like it."""
 
 import ast
 import json
 import random
-import sys
 
 from harness import CheckTest
 
@@ -126,6 +125,21 @@ class Python(CheckTest):
         self.assertEqual(report["not_checked"], [])
         self.assertIn("long long", report["findings"][0]["advice"])
 
+    def test_long_is_reported_in_the_literals_of_a_project_that_calls_nvrtc(self):
+        kernels = r"""
+            const char* raw = R"(
+            __global__ void twice(long* x) {}  // expect: long-width
+            )";
+            const char* joined = "__global__ void fill(\n"
+                                 "  ulong2* x,\n"  // expect: long-vector
+                                 "  long long n) {}";
+            const char* message = "this takes long";
+            """
+        self.write("kernels.cpp", kernels)
+        self.assertEqual(self.findings(), [])
+        self.write("main.cpp", "int nvrtcCreateProgram();\n")
+        self.assert_marked("--fix")
+
     def test_requirements_that_windows_gets_differently(self):
         self.write("requirements.txt", "torch\ntriton>=3.2  # expect: linux-requirement\n")
         toml = '[build-system]\nrequires = ["torch>=2"]  # {}\n[project]\ndependencies = ["torch"]'
@@ -144,9 +158,6 @@ class Python(CheckTest):
         lines = [f'v = f"{"".join(generator.choices(fields, k=4))}"' for _ in range(200)]
         lines = [line.replace("DASH", "EN DASH") for line in lines]
         ast.parse("\n".join(lines))
-        lines.append('v = f"{get("X", ")")} {f"{a["k"]}"}"')
-        if sys.version_info >= (3, 12):
-            ast.parse(lines[-1])
         lines.append('Extension("a", [], extra_compile_args=["-Wextra"])  # expect: gcc-flag')
         self.write("setup.py", "\n".join(lines))
         self.assert_marked()
@@ -165,36 +176,10 @@ class Builds(CheckTest):
         self.write("a/setup.py", torch + '"7.5;6.1+PTX"' + stale)
         self.write("b/setup.py", 'archs = "Pascal Ampere"' + stale + torch + "archs\n")
         self.write("c/setup.py", torch + '"7.5 8.6+PTX 10.0 12.0a"\nversion = "1.2"\n')
-        self.write("d/Makefile", "SM ?= 52" + stale + "a:\n\tnvcc -arch sm_$(SM) a.cu\n")
-        self.write("e/Makefile", "SM = 86\nWIDTH = 32\na:\n\tnvcc -arch=sm_$(SM) -DW=$(WIDTH)\n")
+        self.write("d/setup.py", 'if release < 13:\n    nvcc = ["-arch=sm_52"]\n')
         self.write("f/CMakeLists.txt", "set(ARCH 61)" + stale + "set(F -arch=sm_${ARCH})\n")
         properties = "set_target_properties(a PROPERTIES CUDA_ARCHITECTURES 80 CXX_STANDARD 17)\n"
         self.write("g/CMakeLists.txt", properties)
-        self.assert_marked()
-
-    def test_a_makefiles_variable_is_judged_by_the_programs_that_get_it_on_windows(self):
-        self.write(
-            "Makefile",
-            """
-            CC = nvcc
-            WARN_FLAGS = -Wextra
-            WARN_FLAGS += -Wshadow
-            HOST = -Wshadow  # expect: gcc-flag
-            SPEED = -O3
-            TOOL = -Wextra  # expect: gcc-flag
-            ifdef OS
-            CFLAGS = $(SPEED)
-            else
-            CFLAGS = -O3 -Xcompiler="$(WARN_FLAGS)"
-            endif
-            app: app.cu
-            \t$(CC) $(CFLAGS) -O3 -Xcompiler $(HOST) app.cu -o app
-            tool: tool.cpp
-            \t$(CXX) $(TOOL) tool.cpp
-            other: other.cpp
-            \tg++ other.cpp  # expect: gcc-flag
-            """,
-        )
         self.assert_marked()
 
     def test_only_a_test_of_the_platform_or_the_compiler_hides_a_flag(self):
@@ -209,8 +194,11 @@ class Builds(CheckTest):
               add_compile_options(-Wextra)  # expect: gcc-flag
             endif()
             check_cxx_compiler_flag(-Wextra SUPPORTS_WEXTRA)
-            if(${SUPPORTS_WEXTRA} OR A_OS_MAC)
+            if(${SUPPORTS_WEXTRA} OR APPLE)
               add_compile_options(-Wextra)
+            endif()
+            if(MY_OS_LINUX OR USE_GCC)
+              add_compile_options(-Wextra)  # expect: gcc-flag
             endif()
             """,
         )

@@ -1,18 +1,31 @@
 """The two translators of GCC's options: the command's, and that of cuport.torch."""
 
+import importlib
 import json
 import os
 import random
 import shlex
 import subprocess
+import sys
 import tempfile
+import types
 import unittest
 from pathlib import Path
 
 from harness import ROOT
-from test_build_files import translator
 
 IN_PYTHON = {"cl": "compiler_options", "torch-nvcc": "nvcc_options", "link": "linker_options"}
+
+
+def translator(folder):
+    """BuildExtension's own translator, without the compiled part of the package."""
+    (folder / "share").mkdir()
+    (folder / "share/cuport").symlink_to(ROOT / "math")
+    for name in ("cuport", "cuport.torch"):
+        sys.modules[name] = types.ModuleType(name)
+        sys.modules[name].__path__ = [str(ROOT / "python" / name.replace(".", "/"))]
+    sys.modules["cuport"].get_prefix = lambda: folder
+    return importlib.import_module("cuport.torch._msvc").Translator()
 
 
 def cases():

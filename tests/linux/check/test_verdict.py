@@ -211,7 +211,11 @@ class Verdict(CheckTest):
             #else
             #define LIB_HAS_ATTRIBUTE(name) (0)
             #endif
-            #define LIB_GCC_VERSION_CHECK(major) (LIB_GCC_VERSION >= major)
+            #ifdef __GNUC__
+            #define LIB_GCC_VERSION_CHECK(major) (__GNUC__ >= major)
+            #else
+            #define LIB_GCC_VERSION_CHECK(major) (0)
+            #endif
             #define LIB_MSVC_VERSION_CHECK(major) (LIB_MSVC_VERSION >= major)
             #if LIB_HAS_ATTRIBUTE(pure) || LIB_GCC_VERSION_CHECK(3)
             #define LIB_PURE __attribute__((pure))

@@ -13,6 +13,8 @@ from project import CUPORT, ProjectTest
 # It takes the engine's place, keeps each request, and says that the sources in BUILT compiled.
 ENGINE = """\
 import json, os, signal, sys
+if sys.argv[1] == "-I":  # The command reads the project's Python files with the same Python.
+    os.execv(sys.executable, [sys.executable, *sys.argv[1:]])
 with open(sys.argv[-1], "rb") as file:
     request = json.load(file)
 with open(os.environ["REQUESTS"], "a") as file:

@@ -6,3 +6,14 @@ target_link_libraries(cuport_check_command PRIVATE cuport::math)
 # A rule is a short file, and reading these would be most of its compile time.
 target_precompile_headers(cuport_check_command PRIVATE <algorithm> <filesystem> <functional> <map>
                           <memory> <optional> <set> <string> <vector> <fmt/core.h>)
+
+# The program holds the Python that reads Python files; see build/script.cpp.
+file(GLOB modules CONFIGURE_DEPENDS build/python/*.py)
+set(entries "")
+foreach(module IN LISTS modules)
+  cmake_path(GET module FILENAME name)
+  cuport_read_as_literals(${module} literals)
+  string(APPEND entries "{\"${name}\", ${literals}},\n")
+endforeach()
+file(CONFIGURE OUTPUT python_program.inc CONTENT "@entries@" @ONLY)
+target_include_directories(cuport_check_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -83,7 +83,7 @@ std::vector<HostGroup> host_groups(const Words& nvcc_words) {
     } else if (role == "skip" && !is_joined) {
       ++i;
     } else if (role == "host") {
-      groups.push_back({i, i, {word}, true});
+      groups.push_back({i, i, {word}});
     }
   }
   return groups;

@@ -14,8 +14,6 @@ struct HostGroup {
   std::size_t last = 0;
   /// It is empty only if -Xcompiler ends the list. A value without options gives one empty word.
   std::vector<std::string> options;
-  /// There is no -Xcompiler before it.
-  bool is_forwarded = false;
 };
 
 std::vector<HostGroup> host_groups(const std::vector<std::string>& nvcc_words);

@@ -14,6 +14,16 @@ namespace {
 
 using Fate = GccOption::Fate;
 
+/// What MSVC gets in place of the words from `first` to `last`.
+struct Rewrite {
+  std::size_t first = 0;
+  std::size_t last = 0;
+  Words words;
+  GccOption option;
+  /// The new words belong at the end of the list.
+  bool goes_last = false;
+};
+
 [[noreturn]] void refuse_last(const std::string& option) {
   throw std::invalid_argument(text("The option {} is the last one, but needs a value.", option));
 }
@@ -87,7 +97,7 @@ Reading read_list(Tool tool, const Words& words) {
       }
     }
     const GccOption option = judged(*row, first, words[first], value);
-    reading.rewrites.push_back({first, i, option.equivalent, {option}});
+    reading.rewrites.push_back({first, i, option.equivalent, option});
   }
   if (tool == Tool::compiler) keep_widest_set(words, reading.rewrites);
   return reading;
@@ -105,7 +115,7 @@ Translation translate_list(Tool tool, const Words& words) {
       continue;
     }
     append(rewrite->goes_last ? at_the_end : result.words, rewrite->words);
-    if (rewrite->options[0].fate == Fate::lost) {
+    if (rewrite->option.fate == Fate::lost) {
       result.lost.push_back(rewrite->last > i ? words[i] + " " + words[i + 1] : words[i]);
     }
     i = (rewrite++)->last;
@@ -123,53 +133,6 @@ void hand_to_host(Tool nvcc, const Words& options, Translation& result) {
       result.words.push_back(through_nvcc(option));
     }
   }
-}
-
-/// The host's options are one list, however many -Xcompiler they come behind.
-std::vector<Rewrite> rewrites_for_nvcc(Tool nvcc, const Words& words) {
-  const std::vector<HostGroup> groups = host_groups(words);
-  Words for_host;
-  for (const HostGroup& group : groups) append(for_host, group.options);
-  const std::vector<Rewrite> parts = read_list(Tool::compiler, for_host).rewrites;
-
-  std::vector<Rewrite> all;
-  auto part = parts.begin();
-  std::size_t next = 0;
-  std::size_t end_of_group = 0;
-  std::size_t staying_in_place = 0;
-  for (const HostGroup& group : groups) {
-    // The group may start with the value of the option that ended the one before.
-    const bool has_a_value = next > end_of_group;
-    end_of_group += group.options.size();
-    Rewrite whole = {group.first, group.last, {}, {}, true, group.is_forwarded};
-    if (has_a_value && all.back().last + 1 == group.first) {
-      whole = std::move(all.back());
-      whole.last = group.last;
-      all.pop_back();
-    }
-    Words translated;
-    for (; next < end_of_group; ++next) {
-      if (part == parts.end() || part->first != next) {
-        translated.push_back(for_host[next]);
-        continue;
-      }
-      append(translated, part->words);
-      whole.options.push_back(part->options[0]);
-      whole.options.back().word = group.last;
-      next = (part++)->last;
-    }
-    if (whole.options.empty() && !has_a_value) {
-      // Earlier options must not move past these, since cl obeys the last of two that conflict.
-      staying_in_place = all.size();
-      continue;
-    }
-    Translation handed;
-    hand_to_host(nvcc, translated, handed);
-    append(whole.words, handed.words);
-    all.push_back(std::move(whole));
-  }
-  for (std::size_t i = 0; i < staying_in_place; ++i) all[i].goes_last = false;
-  return all;
 }
 
 }  // namespace
@@ -196,8 +159,22 @@ NvccOptions split_nvcc_options(const Words& words) {
   return options;
 }
 
-std::vector<Rewrite> rewrites(Tool tool, const Words& words) {
-  return is_nvcc(tool) ? rewrites_for_nvcc(tool, words) : read_list(tool, words).rewrites;
+std::vector<GccOption> gcc_options(Tool tool, const Words& words) {
+  // The host's options are one list, however many -Xcompiler they come behind.
+  Words for_host;
+  std::vector<std::size_t> holders;
+  for (const HostGroup& group : is_nvcc(tool) ? host_groups(words) : std::vector<HostGroup>()) {
+    append(for_host, group.options);
+    holders.resize(for_host.size(), group.last);
+  }
+  const Reading reading =
+      is_nvcc(tool) ? read_list(Tool::compiler, for_host) : read_list(tool, words);
+  std::vector<GccOption> options;
+  for (const Rewrite& rewrite : reading.rewrites) {
+    options.push_back(rewrite.option);
+    if (is_nvcc(tool)) options.back().word = holders[rewrite.first];
+  }
+  return options;
 }
 
 bool cl_also_takes(std::string_view option) { return find_row("cl also takes", option) != nullptr; }

@@ -45,20 +45,8 @@ struct GccOption {
   Fate fate = Fate::replaced;
   Words equivalent;
 };
-
-/// What MSVC gets in place of the words from `first` to `last`.
-struct Rewrite {
-  std::size_t first = 0;
-  std::size_t last = 0;
-  Words words;
-  std::vector<GccOption> options;
-  /// The new words belong at the end of the list.
-  bool goes_last = false;
-  /// It is the host compiler's, though nvcc is given it without -Xcompiler.
-  bool is_forwarded = false;
-};
-/// `translate` as edits of a list, in order. An empty word stands for one whose text is not known.
-std::vector<Rewrite> rewrites(Tool tool, const Words& words);
+/// What `translate` changes in a list. An empty word stands for one whose text is not known.
+std::vector<GccOption> gcc_options(Tool tool, const Words& words);
 
 /// Whether cl takes this spelling of GCC's too, though `translate` may know a better one.
 bool cl_also_takes(std::string_view option);

@@ -1,5 +1,5 @@
-cuport_add_part(front baseline.cpp command.cpp file_kind.cpp git.cpp patterns.cpp rule_names.cpp
-                selection.cpp settings.cpp suppression.cpp table.cpp)
+cuport_add_part(front baseline.cpp command.cpp file_kind.cpp git.cpp patterns.cpp pyproject.cpp
+                rule_names.cpp selection.cpp settings.cpp suppression.cpp table.cpp)
 
 # Only toml++'s headers are used. Debian's CMake package would link its shared library, which the
 # wheel could not count on.
@@ -13,4 +13,5 @@ if(NOT CUPORT_TOML_INCLUDE)
   set(toml_include ${tomlplusplus_SOURCE_DIR}/include)
 endif()
 target_include_directories(cuport_front_part SYSTEM PRIVATE ${toml_include})
-set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS TOML_ENABLE_FORMATTERS=0)
+set_source_files_properties(pyproject.cpp settings.cpp PROPERTIES
+                            COMPILE_DEFINITIONS TOML_ENABLE_FORMATTERS=0)

@@ -65,11 +65,9 @@ bool is_generated(const std::string& path) {
   return false;
 }
 
-/// A Python file that imports nothing has little for a rule, and nor has the Makefile of a manual.
+/// A Python file that imports nothing has little for a rule.
 bool is_worth_reading(const std::string& path) {
-  const FileKind kind = kind_of(path);
-  if (kind == FileKind::make) return contains_any(read_file(path), kSignsOfMake);
-  if (kind != FileKind::python) return true;
+  if (kind_of(path) != FileKind::python) return true;
   const std::string bytes = read_file(path);
   return is_build_script(path, bytes) || contains_any(bytes, "import open(");
 }
@@ -147,7 +145,8 @@ void Selection::visit_file(const std::string& path, std::string reason_to_skip) 
   const bool is_aside = kind_of(path) >= FileKind::make ||
                         (kind_of(path) == FileKind::python && !starts_with(name_of(path), "setup"));
   if (is_aside && (!reason_to_skip.empty() || !is_worth_reading(path))) return;
-  if (kind_of(path) == FileKind::other) {
+  const FileKind kind = kind_of(path);
+  if (kind == FileKind::other || kind == FileKind::make || kind == FileKind::meson) {
     if (!reason_to_skip.empty()) return;
     includable_.insert(path);
     others.push_back(path);

@@ -59,10 +59,6 @@ class Selection {
   std::set<std::string> includable_;
 };
 
-/// A Makefile that has none of these words compiles nothing.
-inline constexpr std::string_view kSignsOfMake =
-    "nvcc NVCC CXX CFLAGS (CC) {CC} gcc g++ clang .cu .cpp";
-
 /// Whether a Python file may give options to a compiler.
 bool is_build_script(const std::string& path, std::string_view bytes);
 /// Hidden folders, build trees and installed packages are not the project's source.

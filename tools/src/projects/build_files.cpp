@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "check/build/python_calls.hpp"
+#include "check/build/script.hpp"
 #include "check/source/reading.hpp"
+#include "front/pyproject.hpp"
 #include "front/selection.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
@@ -22,43 +23,33 @@ constexpr std::string_view kCompilersVariables =
     "CC CXX NVCC CFLAGS CXXFLAGS CPPFLAGS NVCCFLAGS LDLIBS COMPILE.c COMPILE.cc LINK.cc";
 constexpr std::string_view kModulesWithLoad = "cpp_extension cuport cuport_dropin";
 
-bool is_import(const Tokens& code, TokenRange statement) {
-  return code[statement.begin].in("import from");
-}
-
-/// The files in `folder` that an import statement may name: each module along its dotted names.
-Paths modules_named(const Tokens& code, TokenRange statement, const std::string& folder) {
+/// The files that an import may name: each module along its dotted name.
+Paths modules_named(const std::string& import, const std::string& script, const std::string& top) {
+  std::string module = starts_with(import, ".") ? script : top;
+  for (std::size_t i = 0; i < import.size() && import[i] == '.'; ++i) module = folder_of(module);
   Paths modules;
-  std::string package = folder;
-  std::string module = folder;
-  for (int i = statement.begin + 1; i < statement.end; ++i) {
-    if (code[i] == "import") package = module;
-    if (!code[i].is_word() || code[i] == "import") continue;
-    module = text("{}/{}", code[i - 1] == "." ? module : package, code[i].text);
+  for (const std::string& part : split(import, ".")) {
+    module += "/" + part;
     modules.insert(modules.end(), {module + ".py", module + "/__init__.py"});
   }
   return modules;
 }
 
 /// `top` is the folder of setup.py, where its imports start.
-bool makes_extensions(const std::string& script, const std::string& top, int depth,
+bool makes_extensions(const std::string& path, const std::string& top, int depth,
                       std::set<std::string>& seen) {
-  const auto file = depth <= kDeepestHelper && seen.insert(script).second ? lexed(script) : nullptr;
+  const auto file = depth <= kDeepestHelper && seen.insert(path).second ? lexed(path) : nullptr;
   if (!file) return false;
-  const Tokens& code = file->code;
-  for (int i = 0; i < code.size(); ++i) {
-    const bool is_key = code[i].in("'ext_modules' \"ext_modules\"");
-    const bool is_empty_list = code[i + 1] == "=" && code[i + 2] == "[" && code[i + 3] == "]";
-    // A module of the package that imports cpp_extension may only call load().
-    if (depth == 0 && code[i] == "cpp_extension") return true;
-    if (is_key || (code[i].in(kSignsOfExtensions) && !is_empty_list)) return true;
+  const build::Script& script = build::script_of(*file);
+  // The build itself says best what is wrong with a setup.py that does not parse. A module of the
+  // package that imports cpp_extension may only call load().
+  if (depth == 0 && (!script.error.empty() || is_one_of("cpp_extension", script.words)))
+    return true;
+  for (const std::string& sign : split(kSignsOfExtensions, " ")) {
+    if (is_one_of(sign, script.words)) return true;
   }
-  const build::PythonScript parsed(*file);
-  for (const build::Statement& statement : parsed.statements()) {
-    if (!is_import(code, statement.tokens)) continue;
-    const bool is_relative = code[statement.tokens.begin + 1] == ".";
-    for (const std::string& module :
-         modules_named(code, statement.tokens, is_relative ? folder_of(script) : top)) {
+  for (const build::Mention& import : script.imports) {
+    for (const std::string& module : modules_named(import.text, path, top)) {
       if (makes_extensions(module, top, depth + 1, seen)) return true;
     }
   }
@@ -68,28 +59,24 @@ bool makes_extensions(const std::string& script, const std::string& top, int dep
 /// The file that has a Python project's extensions; empty if the folder has no such project.
 std::string python_build_in(const std::string& folder) {
   std::string pyproject = folder + "/pyproject.toml";
-  if (const auto file = lexed(pyproject)) {
-    const Tokens& code = file->code;
-    for (int i = 0; i < code.size(); ++i) {
-      const bool is_backend =
-          code[i] == "backend" && contains(code[i + 2].text, "scikit_build_core");
-      const bool is_its_table = code[i] == "tool" && code[i + 2] == "scikit";
-      if (is_backend || is_its_table || (code[i] == "ext" && code[i + 2] == "modules"))
-        return pyproject;
-      if (code[i] == "build_ext" && code[i + 1] == "=" && !is_file(folder + "/setup.py"))
-        return pyproject;
-    }
-  }
-  std::set<std::string> seen;
   const std::string script = folder + "/setup.py";
+  const front::Pyproject project = front::read_pyproject(text_of(pyproject));
+  if (project.has_extensions || (project.has_build_ext && !is_file(script))) return pyproject;
+  std::set<std::string> seen;
   return makes_extensions(script, folder, 0, seen) ? script : "";
+}
+
+/// The calls of a Python file that has one of `signs`, which spare the parsing of most files.
+std::vector<build::Call> calls_in(const std::string& path, std::string_view signs) {
+  const auto file = kind_of(path) == FileKind::python ? lexed(path, signs) : nullptr;
+  return file ? build::script_of(*file).calls : std::vector<build::Call>();
 }
 
 /// Some projects keep several, under names such as setup_cuda.py.
 bool is_setup_script(const std::string& path) {
-  const auto file =
-      kind_of(path) == FileKind::python ? lexed(path, "setuptools distutils") : nullptr;
-  return file && !build::calls_of(build::PythonScript(*file), "setup").empty();
+  const std::vector<build::Call> calls = calls_in(path, "setuptools distutils");
+  return std::any_of(calls.begin(), calls.end(),
+                     [](auto& call) { return call.function() == "setup"; });
 }
 
 bool is_top_of_cmake_project(const std::string& lists) {
@@ -196,33 +183,9 @@ std::string database_in(const std::string& folder) {
 }
 
 bool calls_load(const std::string& path) {
-  const auto file = kind_of(path) == FileKind::python ? lexed(path, kModulesWithLoad) : nullptr;
-  if (!file) return false;
-  const Tokens& code = file->code;
-  // `torch.load` and `json.load` are far more common, so each name is traced to its import.
-  std::set<std::string_view> functions;
-  std::set<std::string_view> modules = {"cpp_extension", "cuport_dropin"};
-  const build::PythonScript script(*file);
-  for (const build::Statement& statement : script.statements()) {
-    const TokenRange all = statement.tokens;
-    if (!is_import(code, all) || !code.has(kModulesWithLoad, all)) continue;
-    for (int i = all.begin; i < all.end; ++i) {
-      const bool is_renamed = code[i + 1] == "as";
-      if (code[i] == "*") functions.insert({"load", "load_inline"});
-      if (code[i].in("load load_inline")) functions.insert(code[is_renamed ? i + 2 : i].text);
-      if (is_renamed && (code[i].in(kModulesWithLoad) || code[i - 2] == "cuport"))
-        modules.insert(code[i + 2].text);
-    }
-  }
-  for (int i = 0; i < code.size(); ++i) {
-    if (code[i + 1] != "(" || code[i - 1] == "def") continue;
-    const bool is_of_a_module =
-        modules.count(code[i - 2].text) != 0 || (code[i - 2] == "torch" && code[i - 4] == "cuport");
-    if (code[i - 1] == "." ? is_of_a_module && code[i].in("load load_inline")
-                           : functions.count(code[i].text) != 0)
-      return true;
-  }
-  return false;
+  const std::vector<build::Call> calls = calls_in(path, kModulesWithLoad);
+  return std::any_of(calls.begin(), calls.end(),
+                     [](auto& call) { return call.builds_with("load load_inline"); });
 }
 
 }  // namespace cuport::detail::projects

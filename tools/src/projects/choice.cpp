@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "check/build/script.hpp"
 #include "check/source/reading.hpp"
 #include "os/files.hpp"
 #include "projects/build_files.hpp"
@@ -192,10 +193,8 @@ class Chooser {
     }
     const auto file = lexed(script);
     std::set<std::string> names;
-    for (const Token& token : file->code.items) {
-      const Words parts = split(token.kind == Token::Kind::string ? token.text : "", "\"'");
-      if (!parts.empty()) names.insert(name_of(parts.back()));
-    }
+    for (const build::Mention& string : build::script_of(*file).strings)
+      names.insert(name_of(string.text));
     for (const std::string& source : uncovered_) {
       if (names.count(name_of(source)) == 0) continue;
       project.sources.push_back(source);

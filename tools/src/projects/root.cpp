@@ -1,5 +1,6 @@
 #include "projects/root.hpp"
 
+#include "check/build/script.hpp"
 #include "check/source/reading.hpp"
 #include "front/git.hpp"
 #include "front/selection.hpp"
@@ -35,25 +36,6 @@ void add_upward_paths(std::string_view word, Paths& paths) {
   }
 }
 
-/// Python climbs by `Path(__file__).parent.parent`, `.parents[1]` and `dirname(dirname(__file__))`.
-bool climbs_from_its_folder(const Tokens& code, int index) {
-  return (code[index] == "parent" && code[index + 2] == "parent") ||
-         (code[index] == "parents" && code[index + 1] == "[" && code[index + 2] != "0") ||
-         (code[index] == "dirname" && code.has("dirname", {index + 2, index + 7}));
-}
-
-/// Many scripts climb in the same way from nvcc to its toolkit.
-bool starts_at_nvcc(const Tokens& code, int index) {
-  constexpr int kReach = 13;
-  const int step = code[index] == "dirname" ? 1 : -1;
-  for (int distance = 1; distance <= kReach; ++distance) {
-    const Token& token = code[index + step * distance];
-    if (token == "__file__" || token == "=") return false;
-    if (contains(lower_case(token.text), "nvcc")) return true;
-  }
-  return false;
-}
-
 /// What a build file, or the #include lines of a source, name above the file's own folder.
 Paths upward_paths_in(const std::string& path, const Project& project) {
   Paths paths;
@@ -65,14 +47,15 @@ Paths upward_paths_in(const std::string& path, const Project& project) {
   const bool describes_the_build =
       path == project.build_file.path || is_makefile(path) || name_of(path) == "CMakeLists.txt";
   const auto file = describes_the_build ? lexed(path) : nullptr;
-  for (int i = 0; file && i < file->code.size(); ++i) {
-    const Tokens& code = file->code;
+  if (!file) return paths;
+  const Tokens& code = file->code;
+  for (int i = 0; i < code.size(); ++i) {
     // `cd ..` only comes back from a folder below.
     if (code[i - 1] != "cd" || contains(code[i].text, "/")) add_upward_paths(code[i].text, paths);
-    if (file->kind == FileKind::python && climbs_from_its_folder(code, i) &&
-        !starts_at_nvcc(code, i))
-      paths.emplace_back("..");
   }
+  const build::Script& script = build::script_of(*file);
+  for (const build::Mention& string : script.strings) add_upward_paths(string.text, paths);
+  if (script.climbs) paths.emplace_back("..");
   return paths;
 }
 

@@ -1,41 +1,13 @@
 #include "check/build/cmake_commands.hpp"
 
 #include <algorithm>
-#include <map>
 
+#include "check/build/cmake_branches.hpp"
+#include "check/build/lexer.hpp"
 #include "text.hpp"
 
 namespace cuport::detail::build {
 namespace {
-
-/// It holds with some compilers, and is taken not to with MSVC.
-constexpr Test kNotMsvc = {Truth::no, Truth::maybe};
-
-struct Block {
-  Test outer;
-  Test taken;
-  Branches branches;
-};
-
-/// `known` has the variables that are set on some platforms alone, or by trying the compiler.
-Test test_of(const Tokens& code, TokenRange condition,
-             const std::map<std::string_view, Test>& known) {
-  return evaluate(code, condition, [&](TokenRange operand) {
-    std::optional<Test> test;
-    bool names_the_compiler = false;
-    for (int i = operand.begin; i < operand.end; ++i) {
-      const std::string_view word = code[i].text;
-      const bool is_expanded = starts_with(word, "${") && known.count(word) == 0;
-      const auto variable = known.find(is_expanded ? word.substr(2, word.size() - 3) : word);
-      const std::optional<Test> named =
-          variable != known.end() ? variable->second : test_named_by(word);
-      if (named) test = test ? *test || *named : *named;
-      names_the_compiler =
-          names_the_compiler || (contains(word, "COMPILER_ID") && !contains(word, "CUDA"));
-    }
-    return test.value_or(names_the_compiler ? kNotMsvc : Test());
-  });
-}
 
 /// One open `$<`.
 struct Expression {
@@ -46,24 +18,26 @@ struct Expression {
   bool is_ported = false;
 };
 
-void enter_value(Expression& expression, std::string_view condition) {
+void enter_value(Expression& expression, std::string_view condition, const Names& tested) {
   expression.is_in_value = true;
-  const std::size_t list = condition.find("COMPILE_LANGUAGE:");
-  expression.is_ported = expression.is_ported || contains(condition, "_ID:") ||
-                         test_named_by(condition) ||
-                         (list != std::string_view::npos &&
-                          (contains(condition, "IF:") || contains(condition, "OR:")));
+  const std::size_t list = condition.find("COMPILE_LANG");
+  for (const std::string_view name : variables_in(condition))
+    expression.is_ported |= tested.count(name) != 0;
+  // Both platforms have nvcc, so a test for NVIDIA's compiler is no test of the platform.
+  expression.is_ported |= (contains_any(condition, "COMPILER_ID: PLATFORM_ID: AND_ID:") &&
+                           !contains(condition, "NVIDIA")) ||
+                          (list != std::string_view::npos && contains_any(condition, "IF: OR:"));
   if (list == std::string_view::npos) return;
   const std::string_view languages = condition.substr(list, condition.find('>', list) - list);
   const bool has_cuda = contains(languages, "CUDA");
-  if (has_cuda && contains(languages, ",")) return;
+  if (has_cuda && contains(languages, ",") && !contains(languages, "AND_ID")) return;
   const bool is_negated = contains(condition.substr(0, list), "NOT:");
   if (has_cuda || !is_negated) expression.only = has_cuda && !is_negated ? Only::cuda : Only::host;
 }
 
 class WordReader {
  public:
-  explicit WordReader(const SourceFile& file) : source_(file.text) {}
+  WordReader(const SourceFile& file, const Names& tested) : source_(file.text), tested_(tested) {}
 
   // A generator expression with no quotes around it may span arguments.
   void read(const Token& argument, int index) {
@@ -108,8 +82,9 @@ class WordReader {
     } else if (opens_a_value(at)) {
       // A longer condition is no real one, and would take quadratic time.
       constexpr Offset kLongestCondition = 1000;
-      enter_value(open_.back(), source_.substr(open_.back().begin, std::min(at - open_.back().begin,
-                                                                            kLongestCondition)));
+      const Offset begin = open_.back().begin;
+      enter_value(open_.back(), source_.substr(begin, std::min(at - begin, kLongestCondition)),
+                  tested_);
     }
   }
 
@@ -123,50 +98,49 @@ class WordReader {
   }
 
   std::string_view source_;
+  const Names& tested_;
   std::vector<Expression> open_;
 };
 
 }  // namespace
 
-std::vector<CMakeCommand> read_commands(const SourceFile& file) {
-  const Tokens& code = file.code;
-  std::vector<CMakeCommand> commands;
-  std::vector<Block> blocks;
-  std::map<std::string_view, Test> known;
-  Test reach = kAlways;
-  for (int i = 0; i < code.size(); i = code.next(i)) {
-    if (code[i] != "(" || !code[i - 1].is_word()) continue;
-    const CMakeCommand command = {lower_case(code[i - 1].text), {i - 1, code.next(i)}, reach};
-    const TokenRange arguments = command.arguments();
-    commands.push_back(command);
-    if (starts_with(command.name, "check_") && ends_with(command.name, "_flag")) {
-      known[code[arguments.end - 1].text] = kNotMsvc;
-    } else if (command.name == "set" && !reach.is_shared() && code[i + 2].in("ON TRUE 1")) {
-      const auto [entry, is_new] = known.emplace(code[i + 1].text, reach);
-      if (!is_new) entry->second = entry->second || reach;
-    } else if (command.name == "if") {
-      blocks.push_back({reach, {}, {}});
-    }
-    if (blocks.empty()) continue;
-    Block& block = blocks.back();
-    if (is_one_of(command.name, "if elseif else")) {
-      block.taken =
-          block.branches.enter(command.name == "else" ? kAlways : test_of(code, arguments, known));
-      reach = block.outer && block.taken;
-    } else if (command.name == "return") {
-      block.outer = block.outer && !block.taken;
-    } else if (command.name == "endif") {
-      reach = block.outer;
-      blocks.pop_back();
-    }
-  }
-  return commands;
+std::vector<std::string_view> variables_in(std::string_view word) {
+  std::vector<std::string_view> names;
+  for (auto at = word.find("${"); at != std::string_view::npos; at = word.find("${", at + 2))
+    names.push_back(word.substr(at + 2, word.find_first_of("$}", at + 2) - at - 2));
+  return names;
 }
 
-std::vector<CMakeWord> words_in(const SourceFile& file, TokenRange arguments) {
-  WordReader reader(file);
-  for (int i = arguments.begin; i < arguments.end; ++i) reader.read(file.code[i], i);
-  return std::move(reader.words);
+std::string_view CMakeCommand::variable() const {
+  if (name == "set") return argument(0);
+  const bool appends = is_one_of(name, "list string") && is_one_of(argument(0), "APPEND PREPEND");
+  return appends ? argument(1) : "";
+}
+
+std::vector<CMakeCommand> read_commands(std::vector<SourceFile*> files) {
+  // CMake reads a folder's file before those of the folders below it.
+  std::stable_sort(files.begin(), files.end(), [](const SourceFile* a, const SourceFile* b) {
+    return std::count(a->path.begin(), a->path.end(), '/') <
+           std::count(b->path.begin(), b->path.end(), '/');
+  });
+  std::vector<CMakeCommand> commands;
+  for (const SourceFile* file : files) {
+    if (file->kind != FileKind::cmake || !is_well_formed(*file)) continue;
+    const Tokens& code = file->code;
+    for (int i = 0; i < code.size(); i = code.next(i)) {
+      if (code[i] == "(" && code[i - 1].is_word())
+        commands.push_back(
+            {file, lower_case(code[i - 1].text), {i + 1, code.close_of(i)}, {}, false, {}});
+    }
+  }
+  const Names tested = mark_branches(commands);
+  for (CMakeCommand& command : commands) {
+    WordReader reader(*command.file, tested);
+    for (int i = 0; i < command.arguments.size(); ++i)
+      reader.read(command.file->code[command.arguments.begin + i], i);
+    command.words = std::move(reader.words);
+  }
+  return commands;
 }
 
 }  // namespace cuport::detail::build

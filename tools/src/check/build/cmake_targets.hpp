@@ -2,12 +2,15 @@
 #ifndef CUPORT_TOOLS_CHECK_BUILD_CMAKE_TARGETS_HPP
 #define CUPORT_TOOLS_CHECK_BUILD_CMAKE_TARGETS_HPP
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "check/build/cmake_commands.hpp"
+#include "check/build/mention.hpp"
 #include "check/source/project.hpp"
 
 namespace cuport::detail::build {
@@ -19,39 +22,55 @@ inline constexpr std::string_view kFlagsOfATarget =
 class CMakeTargets {
  public:
   struct Target {
-    std::vector<std::string> sources;
-    /// A variable or a generator expression names more sources.
-    bool has_unknown_sources = false;
+    /// A command of the project makes it. Otherwise it is only named.
+    bool is_defined = false;
     /// Its objects become part of whatever links it.
     bool is_static = false;
-    std::vector<std::string> libraries;
+    std::vector<std::string> sources;
+    /// A variable or a generator expression names more sources, or more libraries.
+    bool has_unknown_sources = false;
+    bool has_unknown_libraries = false;
+    bool has_host_source = false;
+    bool has_cuda_source = false;
+    /// It has a CUDA source, or a target that links it has.
+    bool is_used_by_cuda = false;
+    std::vector<Target*> libraries;
+    std::vector<const Target*> users;
     /// Its own flags, and those that it hands to the targets that link it, parted by spaces.
     std::string flags;
     std::string public_flags;
   };
+  using Test = std::function<bool(const Target&)>;
 
   explicit CMakeTargets(const Project& project);
 
-  /// The target, and then all that it links, directly or not. Empty if no file names it.
-  std::vector<const Target*> with_libraries(std::string_view name) const;
-  /// Whether the target has a CUDA source, or with `counts_users` whether one that links it has.
-  bool has_cuda(std::string_view name, bool counts_users) const;
+  const std::vector<CMakeCommand>& commands() const { return commands_; }
+  /// The words of a file that both platforms may read, but for conditions and messages.
+  const std::vector<Mention>& words_of(const SourceFile& file) const { return words_[&file]; }
+  /// The folders whose CMake file includes the drop-in's adopt.cmake.
+  const std::vector<std::string>& adopted_folders() const { return adopted_folders_; }
+  /// A name that no command has gives an empty target.
+  const Target& find(std::string_view name) const;
+  /// The targets that `has_it`, and each that links one of those which `hands_it_on`.
+  std::set<const Target*> spread(const Test& has_it, const Test& hands_it_on) const;
   bool mention(std::string_view flag) const;
   /// Whether some target surely compiles the source without this flag.
   bool compile_without(const std::string& path, std::string_view flag) const;
 
  private:
-  void read(const SourceFile& file);
-  void find_libraries(std::string_view name, std::set<std::string_view>& found) const;
+  void read(const CMakeCommand& command);
 
-  std::map<std::string, Target, std::less<>> targets_;
-  std::multimap<std::string, std::string> targets_by_source_;
-  /// The targets that have a CUDA source, and all that they link.
-  std::set<std::string_view> used_by_cuda_;
+  const std::vector<CMakeCommand> commands_;
+  mutable std::map<const SourceFile*, std::vector<Mention>> words_;
+  std::map<std::string_view, Target> targets_;
+  std::multimap<std::string, const Target*> targets_by_source_;
+  std::vector<std::string> adopted_folders_;
   std::string all_flags_;
   /// The flags of the targets that a variable names, and so of any.
   std::string flags_of_unknown_;
   bool has_unknown_links_ = false;
+  /// For each flag that was asked about, the targets that a library may hand it to.
+  mutable std::map<std::string, std::set<const Target*>, std::less<>> handed_;
 };
 
 }  // namespace cuport::detail::build

@@ -3,7 +3,8 @@
 #include <system_error>
 
 #include "check/build/lexer.hpp"
-#include "front/selection.hpp"
+#include "check/build/script.hpp"
+#include "front/pyproject.hpp"
 #include "os/files.hpp"
 #include "text.hpp"
 
@@ -19,7 +20,9 @@ struct BuildSystem {
 };
 
 constexpr BuildSystem kBuildSystems[] = {
-    {"make", "Makefile.am Makefile.in .mak", kSignsOfMake},
+    {"make", "Makefile makefile GNUmakefile .mk .mak Makefile.am Makefile.in",
+     "nvcc NVCC CXX CFLAGS (CC) {CC} gcc g++ clang .cu .cpp"},
+    {"Meson", "meson.build", "executable library extension_module _arguments"},
     {"Autoconf", "configure.ac", "AC_PROG_C FLAGS"},
     {"Bazel", "BUILD BUILD.bazel .bzl", "cc_ cuda_ copts"},
     {"SCons", "SConstruct SConscript", "FLAGS Program Library"},
@@ -35,24 +38,31 @@ bool shows_signs(const std::string& path, std::string_view signs) {
   }
 }
 
+void add_gap_of_other_system(const std::string& path, std::vector<report::Gap>& gaps) {
+  for (const BuildSystem& system : kBuildSystems) {
+    const bool is_its_file =
+        is_one_of(name_of(path), system.files) || is_one_of(extension_of(path), system.files);
+    if (!is_its_file || !shows_signs(path, system.signs)) continue;
+    gaps.push_back({"build-file", display_path(path), 0,
+                    text("It builds with {}, and its flags were not read.{}", system.name,
+                         kind_of(path) == FileKind::make ? " `cuport verify` runs it." : "")});
+  }
+}
+
 }  // namespace
 
 std::vector<report::Gap> unread_files(const Project& project) {
   std::vector<report::Gap> gaps;
-  for (const std::string& path : project.other_files()) {
-    const std::string name = name_of(path);
-    const std::string extension = extension_of(path);
-    for (const BuildSystem& system : kBuildSystems) {
-      const bool is_its_file = is_one_of(name, system.files) || is_one_of(extension, system.files);
-      if (!is_its_file || !shows_signs(path, system.signs)) continue;
-      gaps.push_back({"build-file", display_path(path), 0,
-                      text("It builds with {}, and its flags were not read.", system.name)});
-    }
-  }
+  for (const std::string& path : project.other_files()) add_gap_of_other_system(path, gaps);
   for (const SourceFile* file : project.build_files()) {
-    if (!file->is_checked || !file->describes_a_build || is_well_formed(*file)) continue;
-    gaps.push_back({"build-file", display_path(file->path), 0,
-                    "A bracket or a string in it is not closed, so its flags were not read."});
+    if (!file->is_checked) continue;
+    add_gap_of_other_system(file->path, gaps);
+    std::string reason = script_of(*file).error;
+    if (!is_well_formed(*file)) reason = "a bracket or a string in it is not closed";
+    if (name_of(file->path) == "pyproject.toml") reason = front::read_pyproject(file->text).error;
+    if (reason.empty()) continue;
+    gaps.push_back({"build-file", display_path(file->path), script_of(*file).line,
+                    text("It was not read, since {}.", reason)});
   }
   return gaps;
 }

@@ -9,8 +9,8 @@
 
 namespace cuport::detail::build {
 
-/// A gap for each file of another build system that compiles something, and for each build file
-/// that is not well formed.
+/// A gap for each file of another build system that compiles something, and for each CMake,
+/// Python or TOML file that cannot be parsed.
 std::vector<report::Gap> unread_files(const Project& project);
 
 }  // namespace cuport::detail::build

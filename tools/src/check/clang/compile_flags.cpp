@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "check/build/script.hpp"
 #include "check/model/embedded.hpp"
 #include "check/source/limits.hpp"
 #include "gnu/database_file.hpp"
@@ -41,7 +42,7 @@ constexpr std::string_view kWordSizeOfWindows =
 constexpr std::string_view kPlatformOfWindows =
     "#define _WIN32 1\n#define _WIN64 1\n"
     "int _fseeki64(void*, long long, int);\nlong long _ftelli64(void*);\n";
-constexpr std::string_view kOnlyPrinting = "message print warn option";
+constexpr std::string_view kOnlyPrinting = "message option";
 constexpr std::string_view kPathFlags = "-I -isystem -iquote -include";
 
 /// Parts `-isystem=PATH` and `-IPATH` into two words.
@@ -77,18 +78,17 @@ std::vector<std::string> flags_for_clang(const std::vector<std::string>& words,
   return flags;
 }
 
-/// A build file without its comments, its docstrings and the calls of `skipped`, in lower case.
+/// A script's strings and names, or a CMake file without its comments and the calls of `skipped`.
 std::string text_in_effect(const SourceFile& file, std::string_view skipped) {
+  const build::Script& script = build::script_of(file);
+  std::string words = script.words + ' ';
+  for (const build::Mention& string : script.strings) words += string.text + ' ';
   const Tokens& code = file.code;
-  std::string words;
-  for (int i = 0; i < code.size(); ++i) {
-    const Token& token = code[i];
-    const bool is_docstring = token.kind == Token::Kind::string && token.parent == Token::kNone &&
-                              !code[i - 1].in("= +") && file.kind == FileKind::python;
-    if (code[i + 1] == "(" && is_one_of(lower_case(token.text), skipped)) {
+  for (int i = 0; i < code.size() && file.kind == FileKind::cmake; ++i) {
+    if (code[i + 1] == "(" && is_one_of(lower_case(code[i].text), skipped)) {
       i = code.close_of(i + 1);
-    } else if (!is_docstring) {
-      words.append(token.text) += ' ';
+    } else {
+      words.append(code[i].text) += ' ';
     }
   }
   return words;
@@ -137,8 +137,7 @@ CompileFlags::CompileFlags(const Project& project, const CheckOptions& options)
   const std::string database = find_database(project, options);
   if (!database.empty()) read_database(database);
   for (const SourceFile* file : project.build_files()) {
-    // A Makefile is not how Windows builds, so what it passes cures nothing there.
-    if (!file->describes_a_build || file->kind == FileKind::make) continue;
+    if (!file->describes_a_build) continue;
     build_text_ += text_in_effect(*file, kOnlyPrinting);
     common_text_ += text_in_effect(*file, text("{} {}", kOnlyPrinting, build::kFlagsOfATarget));
   }

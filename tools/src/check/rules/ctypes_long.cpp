@@ -1,68 +1,38 @@
-#include "check/build/lexer.hpp"
-#include "check/build/python_names.hpp"
-#include "check/facts/facts.hpp"
+#include "check/build/script.hpp"
 #include "check/rules/rule.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail {
 namespace {
 
-constexpr std::string_view kArrayPackages = "numpy cupy";
+bool is_of_arrays(std::string_view path) { return is_one_of(before(path, "."), "numpy cupy"); }
 
-bool is_of_arrays(const std::string& path) {
-  return is_one_of(path.substr(0, path.find('.')), kArrayPackages);
-}
-
-/// Whether the string is given to astype, or as a dtype to a function of NumPy's.
-bool names_a_dtype(const build::PythonNames& names, const Tokens& code, int string) {
-  const int open = code[string].parent;
-  const bool is_first = string == open + 1;
-  const bool has_keyword = code[string - 2] == "dtype" && code[string - 1] == "=";
-  if (code[open] != "(" || !code[string + 1].in(", )")) return false;
-  if (code[open - 1] == "astype") return is_first || has_keyword;
-  return (has_keyword || (is_first && code[open - 1] == "dtype")) &&
-         is_of_arrays(names.path_of(open - 1));
-}
-
-/// Whether the type is only compared with, or stands in a list of types.
-bool is_only_listed(const Tokens& code, int use) {
-  const int open = code[use].parent;
-  const bool is_in_a_call = code[open] == "(" && code[open - 1].is_word() &&
-                            !code[open - 1].in("in isinstance issubdtype");
-  return code[use - 3].in("== != is") ||
-         (code[use + 1] != "(" && open != Token::kNone && !is_in_a_call);
-}
-
-void check_numpy(Context& context, const SourceFile& file) {
-  const Tokens& code = file.code;
-  const build::PythonScript script(file);
-  const build::PythonNames names(script);
-  for (int i = 0; i < code.size(); ++i) {
-    const bool is_type = code[i].in("long ulong int_ uint") && is_of_arrays(names.path_of(i)) &&
-                         !is_only_listed(code, i);
-    const bool is_string = is_one_of(script.literal(i).value_or("none"), "long ulong l L") &&
-                           names_a_dtype(names, code, i);
-    if ((!is_type && !is_string) || !names.is_shared(i)) continue;
-    context
-        .report(file, code[i],
-                text("NumPy's `{}` has 32 bits on Windows{}, and 64 on Linux", code[i].text,
-                     code[i].in("int_ uint") ? " before NumPy 2" : ""))
-        .advice = "Write int64 or uint64 where 64 bits are meant.";
-  }
+void report_array_type(Context& context, Place place, std::string_view type) {
+  context
+      .report(place, text("NumPy's `{}` has 32 bits on Windows{}, and 64 on Linux", type,
+                          is_one_of(type, "int_ uint") ? " before NumPy 2" : ""))
+      .advice = "Write int64 or uint64 where 64 bits are meant.";
 }
 
 void check(Context& context, const SourceFile& file) {
-  const Tokens& code = file.code;
-  if (file.kind != FileKind::python || !is_well_formed(file)) return;
-  if (code.has(kArrayPackages)) check_numpy(context, file);
-  if (!code.has("c_long c_ulong")) return;
-  const build::PythonScript script(file);
-  for (const char* name : {"c_long", "c_ulong"}) {
-    for (const int use : script.uses(name)) {
-      const build::Statement& statement = script.statement_of(use);
-      if (statement.reach.is_shared() && code[statement.tokens.begin] != "from")
-        context.report(file, code[use], text("`{}` has 32 bits on Windows, and 64 on Linux", name));
-    }
+  const build::Script& script = build::script_of(file);
+  for (const build::Mention& name : script.names) {
+    const std::string last = name.text.substr(name.text.rfind('.') + 1);
+    if (!name.reach.is_shared()) continue;
+    if (is_one_of(last, "c_long c_ulong"))
+      context.report({&file, name.begin},
+                     text("`{}` has 32 bits on Windows, and 64 on Linux", last));
+    if (is_one_of(last, "long ulong int_ uint") && is_of_arrays(name.text) && !name.is_listed)
+      report_array_type(context, {&file, name.begin}, last);
+  }
+  if (!is_one_of("numpy", script.words) && !is_one_of("cupy", script.words)) return;
+  for (const build::Call& call : script.calls) {
+    const bool takes_it_first = is_one_of(call.function(), "astype dtype");
+    const build::Argument* type = call.argument("dtype", takes_it_first ? 0 : Token::kNone);
+    if (type != nullptr && is_one_of(type->string, "long ulong l L") && call.reach.is_shared() &&
+        (call.function() == "astype" || is_of_arrays(call.text)))
+      report_array_type(context, {&file, type->begin}, file.slice(type->begin, type->end));
   }
 }
 

@@ -1,43 +1,54 @@
 #include <algorithm>
 
-#include "check/build/lexer.hpp"
-#include "check/build/python_calls.hpp"
-#include "check/facts/facts.hpp"
+#include "check/build/script.hpp"
+#include "check/facts/syntax.hpp"
 #include "check/rules/rule.hpp"
+#include "os/files.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
 namespace {
 
+/// A file that the call reads, and that has bytes beyond ASCII; else empty.
+std::string file_beyond_ascii(const SourceFile& script, const build::Call& call) {
+  std::vector<std::string> names = call.files;
+  names.push_back(join(call.files, "/"));
+  for (const std::string& name : names) {
+    // An f-string may begin with the script's folder.
+    const std::string path =
+        folder_of(script.path) + "/" + name.substr(starts_with(name, "{}") ? 2 : 0);
+    const std::string bytes = is_file(path) ? read_file(path) : "";
+    if (std::any_of(bytes.begin(), bytes.end(), [](unsigned char byte) { return byte >= 0x80; }))
+      return name_of(path);
+  }
+  return "";
+}
+
 void check(Context& context, const SourceFile& file) {
-  if (file.kind != FileKind::python || !is_well_formed(file) || !file.code.has("open read_text"))
-    return;
-  const build::PythonScript script(file);
-  const Tokens& code = file.code;
-  const std::vector<int>& opens = script.uses("open");
-  const bool has_its_own = std::any_of(opens.begin(), opens.end(),
-                                       [&](int use) { return code[use - 1].in("import def as"); });
-  if (has_its_own) return;
-  for (const int open : build::calls_of(script, "open read_text")) {
-    const bool is_builtin = code[open - 1] == "open";
-    if (is_builtin == (code[open - 2] == ".") || !script.statement_of(open).reach.is_shared() ||
-        build::has_unseen_arguments(code, open) ||
-        build::argument_of(code, open, "encoding", is_builtin ? 3 : 0))
+  for (const build::Call& call : build::script_of(file).calls) {
+    const bool is_open = is_one_of(call.text, "open io.open");
+    if ((!is_open && call.text != ".read_text") || !call.reach.is_shared() ||
+        call.argument("*") != nullptr || call.argument("encoding", is_open ? 3 : 0) != nullptr)
       continue;
-    const std::optional<TokenRange> mode = build::argument_of(code, open, "mode", 1);
-    if (mode && (mode->size() != 1 ||
-                 !is_one_of(script.literal(mode->begin).value_or("?"), "r rt w wt a r+ w+")))
+    const build::Argument* given = call.argument("mode", 1);
+    const std::string mode = given != nullptr ? given->string : "r";
+    if (!is_one_of(mode, "r rt w wt a r+ w+") || (is_open && call.arguments.empty()) ||
+        contains(join(call.files, " "), "/proc/"))
       continue;
-    if (is_builtin &&
-        (code[open + 1] == ")" || contains(code.spell({open, code.next(open)}), "/proc/")))
-      continue;
+    const std::string name =
+        file.describes_a_build && mode[0] == 'r' ? file_beyond_ascii(file, call) : "";
     Finding& finding = context.report(
-        file, code[open - 1],
-        "on Windows this takes the file to be in the system's code page, not in UTF-8");
-    if (!file.describes_a_build) continue;
-    constexpr const char* kArgument = R"(encoding="utf-8")";
-    finding.edits = {is_builtin ? build::appending(file, open, kArgument)
-                                : Edit{code[open].end(), code[open].end(), kArgument}};
+        {&file, call.begin},
+        text("on Windows this takes {} to be in the system's code page, not in UTF-8",
+             name.empty() ? "the file" : text("{}, which is not plain ASCII,", name)));
+    finding.is_optional = name.empty();
+    // An argument may be in parentheses of its own, so the new one goes at the very end.
+    const Offset last = call.arguments.empty() ? call.close : call.arguments.back().end;
+    const std::string rest = file.slice(last, call.close);
+    const bool needs_comma = !call.arguments.empty() && !contains(rest, ",");
+    if (!contains(rest, "#"))
+      finding.suggestion = {
+          inserting(call.close, text(R"({}encoding="utf-8")", needs_comma ? ", " : ""))};
   }
 }
 
@@ -48,10 +59,8 @@ Rule describe() {
   rule.summary = "Python that opens text without naming its encoding";
   rule.why =
       "Before 3.15, Python on Windows reads text in the system's code page. A setup.py that reads "
-      "a "
-      "README with one character beyond ASCII then stops, or other text comes out wrong. `--fix` "
-      "edits "
-      "build scripts only.";
+      "a README with one character beyond ASCII then stops, or its text comes out wrong. That case "
+      "is always reported. Every other use is reported only with `--enable default-encoding`.";
   rule.advice = "Pass encoding=\"utf-8\", or set PYTHONUTF8=1.";
   rule.symptoms = {{"", R"(UnicodeDecodeError: '(?:charmap|gbk|cp\d+)' codec)",
                     "UnicodeDecodeError: 'charmap' codec can't decode byte 0x9d in position 310"}};

@@ -1,13 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "check/build/cmake_commands.hpp"
+#include "check/build/build_file.hpp"
 #include "check/build/cmake_targets.hpp"
-#include "check/build/lexer.hpp"
-#include "check/build/make_and_meson.hpp"
-#include "check/build/shared_words.hpp"
-#include "check/facts/facts.hpp"
-#include "check/facts/syntax.hpp"
 #include "check/rules/rule.hpp"
 #include "text.hpp"
 
@@ -18,7 +13,6 @@ constexpr std::string_view kExports =
     "dllexport PYBIND11_MODULE NB_MODULE BOOST_PYTHON_MODULE PyMODINIT_FUNC TORCH_LIBRARY "
     "TORCH_LIBRARY_IMPL "
     "TORCH_LIBRARY_FRAGMENT RegisterOperators REGISTER_OP JNIEXPORT mexFunction Q_DECL_EXPORT";
-constexpr const char* kMessage = "on Windows this library would export nothing";
 
 /// Whether the build has a list of exports, or has CMake make one.
 bool build_exports(const Project& project) {
@@ -43,76 +37,55 @@ std::set<std::string> exporting_sources(const Project& project) {
   return paths;
 }
 
-/// Whether the target, or a library that becomes part of it, may have one of `exporting`.
-bool may_export(const Facts& facts, std::string_view name, const std::set<std::string>& exporting) {
-  if (exporting.empty()) return false;
-  const auto parts = facts.targets().with_libraries(name);
-  const auto is_exporting = [&](const std::string& path) {
-    return exporting.count(path) != 0 || facts.project().find(path) == nullptr;
-  };
-  return std::any_of(
-             parts.begin(), parts.end(),
-             [&](const build::CMakeTargets::Target* part) {
-               return (part == parts.front() || part->is_static) &&
-                      (part->has_unknown_sources ||
-                       std::any_of(part->sources.begin(), part->sources.end(), is_exporting));
-             }) ||
-         parts.empty() || parts.front()->sources.empty();
-}
-
-void check_cmake(Context& context, const SourceFile& file) {
-  const Tokens& code = file.code;
+void check(Context& context) {
+  using Target = build::CMakeTargets::Target;
   const Project& project = context.facts.project();
-  if (!code.has("SHARED") || build_exports(project)) return;
-  const std::vector<build::CMakeCommand> commands = build::read_commands(file);
-  const std::set<std::string> exporting = exporting_sources(project);
+  const build::CMakeTargets& targets = context.facts.targets();
+  std::vector<const build::CMakeCommand*> libraries;
   std::set<std::string_view> exporting_all;
-  for (const build::CMakeCommand& command : commands) {
-    if (!code.has("WINDOWS_EXPORT_ALL_SYMBOLS", command.tokens)) continue;
-    for (int i = command.tokens.begin; i < command.tokens.end; ++i)
-      exporting_all.insert(code[i].text);
+  for (const build::CMakeCommand& command : targets.commands()) {
+    if (is_one_of(command.name, "add_library cuda_add_library") && command.reach.is_shared() &&
+        command.argument(1) == "SHARED" && !command.has("IMPORTED"))
+      libraries.push_back(&command);
+    if (!command.has("WINDOWS_EXPORT_ALL_SYMBOLS")) continue;
+    for (const build::CMakeWord& word : command.words) exporting_all.insert(word.text);
   }
-  for (const build::CMakeCommand& command : commands) {
-    const TokenRange arguments = command.arguments();
-    const Token& target = code[arguments.begin];
-    if (!is_one_of(command.name, "add_library cuda_add_library") || !command.reach.is_shared() ||
-        code[arguments.begin + 1] != "SHARED" || code.has("IMPORTED", arguments) ||
-        exporting_all.count(target.text) != 0 || may_export(context.facts, target.text, exporting))
+  if (libraries.empty() || build_exports(project)) return;
+  const std::set<std::string> sources = exporting_sources(project);
+  const auto may_export = [&](const Target& target) {
+    const auto is_exporting = [&](const std::string& path) {
+      return sources.count(path) != 0 || project.find(path) == nullptr;
+    };
+    return !sources.empty() &&
+           (target.has_unknown_sources ||
+            (target.is_defined && !target.is_static && target.sources.empty()) ||
+            std::any_of(target.sources.begin(), target.sources.end(), is_exporting));
+  };
+  const std::set<const Target*> exporting =
+      targets.spread(may_export, [](const Target& target) { return target.is_static; });
+  for (const build::CMakeCommand* library : libraries) {
+    const SourceFile& file = *library->file;
+    const std::string_view name = library->argument(0);
+    if (exporting_all.count(name) != 0 || exporting.count(&targets.find(name)) != 0 ||
+        build::has_adopted_dropin(context.facts, file))
       continue;
-    const Offset end = file.line_end(code[arguments.end].begin);
-    context.report(file, code[arguments.begin + 1], kMessage).edits = {inserting(
-        end, text("{}{}set_target_properties({} PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)",
-                  file.newline(end), indentation_at(file, code[command.tokens.begin].begin),
-                  target.text))};
+    context
+        .report(file, file.code[library->arguments.begin + 1],
+                "on Windows this library would export nothing")
+        .is_cured_by_dropin = true;
   }
-}
-
-void check(Context& context, const SourceFile& file) {
-  if (!is_well_formed(file)) return;
-  if (file.kind == FileKind::cmake) return check_cmake(context, file);
-  const bool is_make = file.kind == FileKind::make && !build::has_rival_build(context.facts, file);
-  if (!is_make && file.kind != FileKind::meson) return;
-  const int found =
-      file.code.find(is_make ? "-shared --shared" : "shared_library", {0, file.code.size()});
-  const Project& project = context.facts.project();
-  if (found == Token::kNone || build_exports(project) || !exporting_sources(project).empty())
-    return;
-  context.report(file, file.code[found], kMessage).advice =
-      "Mark the functions that others call __declspec(dllexport) on Windows, or list them in a "
-      ".def file.";
 }
 
 Rule describe() {
   Rule rule;
   rule.name = "dll-export";
-  rule.summary = "A shared library that exports nothing on Windows";
+  rule.summary = "A shared library of CMake's that exports nothing on Windows";
   rule.why =
       "A DLL exports only what is marked. With nothing marked, link writes no import library, and "
       "`ctypes` finds no function. The rule is silent once a source of the library exports "
       "something; where the build does not list the sources plainly, once any source does. "
-      "`--fix` has CMake export every function; a variable still needs `__declspec(dllimport)` "
-      "where it "
-      "is used.";
+      "The drop-in, which `cuport port` adopts, has CMake export every function; a variable still "
+      "needs `__declspec(dllimport)` where it is used.";
   rule.advice =
       "Set the target's WINDOWS_EXPORT_ALL_SYMBOLS, or mark its functions __declspec(dllexport).";
   rule.symptoms = {{"", R"(AttributeError: function '\w+' not found)",
@@ -125,7 +98,7 @@ add_library(kernels SHARED kernels.cu)
 add_library(kernels SHARED kernels.cu)
 set_target_properties(kernels PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
 )";
-  rule.on_build_file = check;
+  rule.on_project = check;
   return rule;
 }
 

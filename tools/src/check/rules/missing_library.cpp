@@ -2,11 +2,8 @@
 #include <map>
 #include <set>
 
-#include "check/build/lexer.hpp"
-#include "check/build/python_calls.hpp"
-#include "check/build/python_edits.hpp"
-#include "check/facts/facts.hpp"
-#include "check/facts/syntax.hpp"
+#include "check/build/build_file.hpp"
+#include "check/build/script.hpp"
 #include "check/rules/rule.hpp"
 #include "dropin/translation.hpp"
 #include "os/files.hpp"
@@ -18,21 +15,20 @@ namespace {
 using Sources = std::set<const SourceFile*>;
 
 /// Those that the call names, with what they include. If it names none, those below the script.
-Sources sources_of(const Project& project, const build::PythonScript& script, int open) {
-  const Tokens& code = script.code;
-  const std::string folder = folder_of(script.file.path) + "/";
+Sources sources_of(const Project& project, const SourceFile& script, const build::Call& call) {
+  const std::string folder = folder_of(script.path) + "/";
   std::set<std::string> named;
-  for (int i = open; i < code.close_of(open); ++i) {
-    const std::string literal = script.literal(i).value_or("");
-    if (is_one_of(extension_of(literal), ".cu .cpp .cc .cxx .c") && !contains(literal, "*"))
-      named.insert(name_of(literal));
+  for (const std::string& name : call.files) {
+    if (is_one_of(extension_of(name), ".cu .cpp .cc .cxx .c") &&
+        !contains_any(name_of(name), "* {"))
+      named.insert(name_of(name));
   }
-  const bool is_inline = code[open - 1] == "load_inline";
+  const bool is_inline = call.function() == "load_inline";
   Sources sources;
   for (const SourceFile* file : project.sources()) {
     const bool is_below = starts_with(file->path, folder) && file->kind != FileKind::header &&
                           !file->code.has("main");
-    if (is_inline       ? file->host == &script.file
+    if (is_inline       ? file->host == &script
         : named.empty() ? is_below && file->host == nullptr
                         : named.count(name_of(file->path)) != 0)
       sources.merge(project.included_from(*file));
@@ -64,61 +60,35 @@ std::map<std::string, std::string_view> libraries_called(const Facts& facts,
   return called;
 }
 
-bool names_library(const build::PythonScript& script, const std::string& library) {
-  for (int i = 0; i < script.code.size(); ++i) {
-    const std::string word = script.literal(i).value_or("");
-    // "cuda" is also the name of a device and of many folders.
-    const bool is_listed =
-        word == library &&
-        (library != "cuda" ||
-         contains(script.code.spell(script.statement_of(i).tokens), "libraries"));
-    if (is_listed || word == "-l" + library || ends_with(word, library + ".lib")) return true;
-  }
-  return false;
-}
-
-std::vector<Edit> with_libraries(const build::PythonScript& script, int open,
-                                 const std::vector<std::string>& libraries) {
-  const Tokens& code = script.code;
-  const bool is_jit = starts_with(code[open - 1].text, "load");
-  const char* const keyword = is_jit ? "extra_ldflags" : "libraries";
-  const std::optional<TokenRange> given = build::argument_of(code, open, keyword);
-  std::vector<Edit> edits;
-  if (build::has_unseen_arguments(code, open) ||
-      (given && (code[given->begin] != "[" || code.has("if", *given))))
-    return {};
-  const std::optional<std::string> test = build::test_for_windows(script, open, edits);
-  if (!test) return {};
-  const std::string separator = is_jit ? R"(.lib", ")" : R"(", ")";
-  const std::string choice =
-      text(R"(["{}{}"] if {} else [])", join(libraries, separator), is_jit ? ".lib" : "", *test);
-  edits.push_back(given ? inserting(code[given->end - 1].end(), text(" + ({})", choice))
-                        : build::appending(script.file, open, text("{}={}", keyword, choice)));
-  return edits;
+bool names_library(const build::Script& script, const std::string& library) {
+  return std::any_of(
+      script.strings.begin(), script.strings.end(), [&](const build::Mention& string) {
+        // "cuda" is also the name of a device and of many folders.
+        const bool is_listed =
+            string.text == library &&
+            (library != "cuda" || (string.uses_on_windows & build::kLibraries) != 0);
+        return string.reach.on_windows && (is_listed || string.text == "-l" + library ||
+                                           ends_with(string.text, library + ".lib"));
+      });
 }
 
 void check(Context& context, const SourceFile& file) {
-  const Tokens& code = file.code;
-  if (file.kind != FileKind::python || !is_well_formed(file) || !code.has("cpp_extension")) return;
-  const build::PythonScript script(file);
-  if (build::builds_with_cuport(script)) return;
-  for (const int open : build::calls_of(script, "CUDAExtension load load_inline")) {
-    if ((code[open - 2] == "." && code[open - 3] != "cpp_extension") || code[open + 1] == ")" ||
-        script.statement_of(open).reach.on_windows == build::Truth::no)
+  const build::Script& script = build::script_of(file);
+  for (const build::Call& call : script.calls) {
+    if (!call.builds_with("CUDAExtension load load_inline") || call.arguments.empty() ||
+        !call.reach.on_windows || build::has_adopted_dropin(context.facts, file))
       continue;
-    std::vector<std::string> libraries;
     std::vector<std::string> reasons;
     for (const auto& [library, function] :
-         libraries_called(context.facts, sources_of(context.facts.project(), script, open))) {
-      if (names_library(script, library)) continue;
-      libraries.push_back(library);
-      reasons.push_back(text("{}.lib, for `{}`", library, function));
+         libraries_called(context.facts, sources_of(context.facts.project(), file, call))) {
+      if (!names_library(script, library))
+        reasons.push_back(text("{}.lib, for `{}`", library, function));
     }
-    if (libraries.empty()) continue;
+    if (reasons.empty()) continue;
     context
-        .report(file, code[open - 1],
+        .report({&file, call.begin},
                 text("on Windows the extension must be linked with {}", join(reasons, ", and ")))
-        .edits = with_libraries(script, open, libraries);
+        .is_cured_by_dropin = true;
   }
 }
 
@@ -128,10 +98,8 @@ Rule describe() {
   rule.summary = "A library of the toolkit that an extension calls and does not name";
   rule.why =
       "On Linux an extension finds cuBLAS and the others among the libraries that PyTorch has "
-      "loaded. "
-      "On Windows each must be named (LNK2001). `--fix` names them for Windows alone; "
-      "cuport.torch's "
-      "`BuildExtension` and `load` do it by themselves.";
+      "loaded. On Windows each must be named (LNK2001). The drop-in, which `cuport port` adopts, "
+      "names them there by itself.";
   rule.advice = "Add it to `libraries`, or for `load` add NAME.lib to `extra_ldflags`, on Windows.";
   rule.symptoms = {
       {"LNK2001 LNK2019",

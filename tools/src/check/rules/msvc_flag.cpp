@@ -1,8 +1,6 @@
 #include <cctype>
 
-#include "check/build/cmake_commands.hpp"
 #include "check/build/cmake_targets.hpp"
-#include "check/build/lexer.hpp"
 #include "check/facts/facts.hpp"
 #include "check/rules/rule.hpp"
 #include "text.hpp"
@@ -16,43 +14,42 @@ bool is_cls(std::string_view word) {
          std::isalpha(static_cast<unsigned char>(word[1])) != 0;
 }
 
-void check_options(Context& context, const SourceFile& file, TokenRange arguments) {
-  const bool may_choose_language = contains(file.code.spell(arguments), "COMPILE_LANG");
+void check_options(Context& context, const build::CMakeCommand& command) {
+  const SourceFile& file = *command.file;
+  const bool may_choose_language = contains(file.code.spell(command.arguments), "COMPILE_LANG");
   std::string_view before;
   // Every later word of an argument such as "-Xcompiler=/W4 /bigobj" is the host compiler's too.
   int forwarding = Token::kNone;
-  for (const build::CMakeWord& word : build::words_in(file, arguments)) {
+  for (const build::CMakeWord& word : command.words) {
     const bool is_for_nvcc =
         word.only == build::Only::cuda || !word.is_in_expression || !may_choose_language;
     const bool is_a_value =
         is_one_of(before, "-Xcompiler -Xlinker --compiler-options -I -isystem -include");
-    if (is_cls(word.text) && is_for_nvcc && !is_a_value && word.token != forwarding) {
+    if (is_cls(word.text) && is_for_nvcc && !is_a_value && word.argument != forwarding) {
       context.report({&file, word.begin},
                      text("nvcc gets `{}` too, and takes it for a second input file", word.text));
     }
-    if (contains_any(word.text, "-Xcompiler --compiler-options")) forwarding = word.token;
+    if (contains_any(word.text, "-Xcompiler --compiler-options")) forwarding = word.argument;
     before = word.text;
   }
 }
 
-void check(Context& context, const SourceFile& file) {
-  if (file.kind != FileKind::cmake || !is_well_formed(file)) return;
-  const Tokens& code = file.code;
+void check(Context& context) {
   const build::CMakeTargets& targets = context.facts.targets();
-  const std::vector<build::CMakeCommand> commands = build::read_commands(file);
-  // A directory's options go to the targets that are added after them.
-  bool precedes_cuda = false;
-  for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    if (command->reach.on_windows == build::Truth::no) continue;
-    const TokenRange arguments = command->arguments();
-    const std::string_view target = code[arguments.begin].text;
-    if (is_one_of(command->name, "add_library add_executable"))
-      precedes_cuda = precedes_cuda || targets.has_cuda(target, false);
+  // A directory's options go to the targets that are added after them. This is the file that has
+  // such a target further down.
+  const SourceFile* with_cuda = nullptr;
+  for (auto command = targets.commands().rbegin(); command != targets.commands().rend();
+       ++command) {
+    if (!command->reach.on_windows) continue;
+    const build::CMakeTargets::Target& target = targets.find(command->argument(0));
+    if (is_one_of(command->name, "add_library add_executable") && target.has_cuda_source)
+      with_cuda = command->file;
     const bool reaches_nvcc =
         command->name == "target_compile_options"
-            ? targets.has_cuda(target, code.has("PUBLIC INTERFACE", arguments))
-            : command->name == "add_compile_options" && precedes_cuda;
-    if (reaches_nvcc) check_options(context, file, arguments);
+            ? target.has_cuda_source || (target.is_used_by_cuda && command->has("PUBLIC INTERFACE"))
+            : command->name == "add_compile_options" && with_cuda == command->file;
+    if (reaches_nvcc) check_options(context, *command);
   }
 }
 
@@ -83,7 +80,7 @@ if(MSVC)
 endif()
 )";
   rule.covers_windows_branches = true;
-  rule.on_build_file = check;
+  rule.on_project = check;
   return rule;
 }
 

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "check/build/lexer.hpp"
-#include "check/build/python_calls.hpp"
-#include "check/build/python_names.hpp"
-#include "check/facts/facts.hpp"
+#include "check/build/build_file.hpp"
+#include "check/build/script.hpp"
 #include "check/rules/rule.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail {
 namespace {
@@ -56,112 +55,73 @@ constexpr RefusedValue kRefusedValues[] = {
     {"init_process_group", "backend", 0, "nccl", kNoNccl, kGloo},
     {"new_group", "backend", 2, "nccl", kNoNccl, kGloo}};
 
-constexpr std::string_view kOfUnixCompiler = "compiler_so compiler_cxx linker_so linker_exe";
+constexpr std::string_view kOfUnixCompiler = ".compiler_so .compiler_cxx .linker_so .linker_exe";
 
-class Script {
- public:
-  Script(Context& context, const SourceFile& file)
-      : context_(context), file_(file), code_(file.code), script_(file), names_(script_) {}
+bool windows_lacks(std::string_view path) {
+  return std::any_of(std::begin(kMembers), std::end(kMembers), [path](const auto& row) {
+    return row.first == before(path, ".") && is_one_of(after(path, "."), row.second);
+  });
+}
 
-  void check() {
-    check_imports();
-    for (const auto& [module, members] : kMembers) check_members(module, members);
-    for (const RefusedValue& row : kRefusedValues) check_argument(row);
-    if (names_.imports_from("subprocess")) check_preexec();
-    if (names_.imports_from("setuptools distutils")) check_compiler();
+void check_import(Context& context, const SourceFile& file, const build::Mention& import) {
+  const Project& project = context.facts.project();
+  const std::string module(before(import.text, "."));
+  // Several imports share one statement, so each is shown at its own name.
+  const auto place_of = [&](std::string_view name) { return build::place_of(file, import, name); };
+  if (is_one_of(module, kModules) && !project.has_header(module + ".py") &&
+      !project.has_header(module + "/__init__.py")) {
+    context.report(place_of(module), text("Windows's Python has no module `{}`", module));
+  } else if (windows_lacks(import.text)) {
+    context.report(place_of(after(import.text, ".")),
+                   text("Windows's Python has no `{}`", import.text));
   }
+}
 
- private:
-  void report(int token, std::string message, const char* advice = nullptr) {
-    if (!names_.is_unguarded(token)) return;
-    Finding& finding = context_.report(file_, code_[token], std::move(message));
-    if (advice != nullptr) finding.advice = advice;
-  }
+void check_name(Context& context, const SourceFile& file, const build::Mention& name) {
+  // A name that `from os import fork` brings in is reported at that import.
+  if (windows_lacks(name.text) && name.begin > 0 && file.text[name.begin - 1] == '.')
+    context.report({&file, name.begin}, text("Windows's Python has no `{}`", name.text));
+  if (!is_one_of(name.text, kOfUnixCompiler)) return;
+  context
+      .report({&file, name.begin},
+              text("setuptools' compiler for MSVC has no `{}`, and never calls `_compile`",
+                   name.text.substr(1)))
+      .advice =
+      "Test compiler.compiler_type, and for \"msvc\" wrap compiler.compile; or build with "
+      "PyTorch's BuildExtension or with CMake.";
+}
 
-  bool is_projects(const std::string& module) const {
-    const Project& project = context_.facts.project();
-    return project.has_header(module + ".py") || project.has_header(module + "/__init__.py");
-  }
-
-  void check_imports() {
-    for (const build::PythonNames::Import& import : names_.imports()) {
-      const std::size_t dot = import.path.find('.');
-      const std::string module = import.path.substr(0, dot);
-      const auto lacks_it = [&](const auto& row) {
-        return row.first == module && is_one_of(import.path.substr(dot + 1), row.second);
-      };
-      if (is_one_of(module, kModules) && !is_projects(module)) {
-        report(import.token, text("Windows's Python has no module `{}`", module));
-      } else if (std::any_of(std::begin(kMembers), std::end(kMembers), lacks_it)) {
-        report(import.token, text("Windows's Python has no `{}`", import.path));
-      }
+void check_call(Context& context, const SourceFile& file, const build::Call& call) {
+  const std::string_view package = before(call.text, ".");
+  // A variable has no dotted name, and may hold None on Windows.
+  const build::Argument* preexec = package == "subprocess" ? call.argument("preexec_fn") : nullptr;
+  if (preexec != nullptr && !preexec->name.empty())
+    context.report({&file, preexec->begin}, "Windows's Python refuses `preexec_fn`");
+  if (!is_one_of(package, "torch multiprocessing")) return;
+  for (const RefusedValue& row : kRefusedValues) {
+    const build::Argument* value = call.argument(row.keyword, row.position);
+    if (value == nullptr || !is_one_of(call.function(), row.functions)) continue;
+    // One string may name a back end for each device, as "cpu:gloo,cuda:nccl" does.
+    const std::string words =
+        text("{},{}", value->string, after(value->name, "distributed.Backend."));
+    for (const std::string& word : split(lower_case(words), ",:")) {
+      if (is_one_of(word, row.values))
+        context.report({&file, value->begin}, row.message).advice = row.advice;
     }
   }
-
-  void check_members(std::string_view module, std::string_view members) {
-    if (!names_.imports_from(module)) return;
-    for (const std::string& member : split(members, " ")) {
-      const std::string path = text("{}.{}", module, member);
-      for (const int use : script_.uses(member)) {
-        if (code_[use - 1] == "." && code_[use + 1] != "=" && names_.path_of(use) == path)
-          report(use, text("Windows's Python has no `{}`", path));
-      }
-    }
-  }
-
-  void check_argument(const RefusedValue& row) {
-    for (const int open : build::calls_of(script_, row.functions)) {
-      const std::string path = names_.path_of(open - 1);
-      const auto value = build::argument_of(code_, open, row.keyword, row.position);
-      if (!value || (!starts_with(path, "torch.") && !starts_with(path, "multiprocessing.")))
-        continue;
-      const bool is_a_member =
-          starts_with(names_.path_of(value->end - 1), "torch.distributed.Backend.") &&
-          !code_.has("if", *value);
-      const std::string words = is_a_member          ? std::string(code_[value->end - 1].text)
-                                : value->size() == 1 ? script_.literal(value->begin).value_or("")
-                                                     : "";
-      // One string may name a back end for each device, as "cpu:gloo,cuda:nccl" does.
-      for (const std::string& word : split(lower_case(words), ",:")) {
-        if (is_one_of(word, row.values)) report(value->begin, row.message, row.advice);
-      }
-    }
-  }
-
-  void check_preexec() {
-    for (const int use : script_.uses("preexec_fn")) {
-      if (code_[use + 1] != "=" ||
-          !starts_with(names_.path_of(code_[use].parent - 1), "subprocess."))
-        continue;
-      // A variable may hold None on Windows.
-      if (code_[use + 2] == "lambda" ||
-          (code_[use + 3] == "." && !code_.has("if", script_.element_around({use, use + 1}))))
-        report(use, "Windows's Python refuses `preexec_fn`");
-    }
-  }
-
-  void check_compiler() {
-    for (const std::string& name : split(kOfUnixCompiler, " ")) {
-      for (const int use : script_.uses(name)) {
-        if (code_[use - 1] != "." || code_[use + 1] == "=") continue;
-        report(use,
-               text("setuptools' compiler for MSVC has no `{}`, and never calls `_compile`", name),
-               "Test compiler.compiler_type, and for \"msvc\" wrap compiler.compile; or build with "
-               "PyTorch's BuildExtension or with CMake.");
-      }
-    }
-  }
-
-  Context& context_;
-  const SourceFile& file_;
-  const Tokens& code_;
-  const build::PythonScript script_;
-  const build::PythonNames names_;
-};
+}
 
 void check(Context& context, const SourceFile& file) {
-  if (file.kind == FileKind::python && is_well_formed(file) && file.code.has("import"))
-    Script(context, file).check();
+  const build::Script& script = build::script_of(file);
+  for (const build::Mention& import : script.imports) {
+    if (import.is_unguarded()) check_import(context, file, import);
+  }
+  for (const build::Mention& name : script.names) {
+    if (name.is_unguarded()) check_name(context, file, name);
+  }
+  for (const build::Call& call : script.calls) {
+    if (call.is_unguarded()) check_call(context, file, call);
+  }
 }
 
 Rule describe() {

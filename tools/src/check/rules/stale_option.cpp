@@ -1,14 +1,8 @@
-#include <algorithm>
 #include <charconv>
-#include <set>
 #include <utility>
 
-#include "check/build/cmake_commands.hpp"
-#include "check/build/make_variables.hpp"
-#include "check/build/python_calls.hpp"
-#include "check/build/shared_words.hpp"
-#include "check/facts/facts.hpp"
-#include "check/facts/syntax.hpp"
+#include "check/build/build_file.hpp"
+#include "check/build/script.hpp"
 #include "check/rules/rule.hpp"
 #include "text.hpp"
 
@@ -17,10 +11,6 @@ namespace {
 
 constexpr int kOldestEver = 10;
 constexpr int kOldestInCuda13 = 75;
-// A file with one of these chooses its options by the release.
-constexpr std::string_view kVersionTests =
-    "cuda_version cudatoolkit_version compiler_version nvcc_version version.cuda bare_metal "
-    "torch.__version__ torch_version";
 
 /// 0 if there is none.
 int leading_number(std::string_view text) {
@@ -36,7 +26,7 @@ constexpr std::pair<std::string_view, int> kGenerations[] = {
 /// The oldest in a list such as "60-real;75", or PyTorch's "6.0;7.5+PTX" or "Pascal"; else 0.
 int oldest_in_list(std::string_view list) {
   int oldest = 0;
-  for (const std::string& entry : split(list, ";,=\"'")) {
+  for (const std::string& entry : split(list, " ;,=\"'")) {
     int number = leading_number(join(split(entry, "."), ""));
     for (const auto& [names, value] : kGenerations)
       number = is_one_of(entry, names) ? value : number;
@@ -55,113 +45,45 @@ int architecture_in_option(std::string_view word) {
   return 0;
 }
 
-/// The statements, commands or lines of the file.
-std::vector<TokenRange> statements_of(const SourceFile& file) {
-  if (file.kind == FileKind::make) return build::lines_of(file.code);
-  std::vector<TokenRange> ranges;
-  if (file.kind == FileKind::cmake) {
-    for (const build::CMakeCommand& command : build::read_commands(file))
-      ranges.push_back(command.arguments());
-  } else if (file.kind == FileKind::python) {
-    const build::PythonScript script(file);
-    for (const build::Statement& statement : script.statements())
-      ranges.push_back(statement.tokens);
+/// A branch for Windows alone counts too.
+void check_standard(Context& context, const SourceFile& file, const build::Mention& value) {
+  if ((value.uses_on_windows & (build::kCompiler | build::kNvcc)) == 0) return;
+  for (const std::string& word : split(value.text, " ")) {
+    if (!contains(word, "std") || (!ends_with(word, "++11") && !ends_with(word, "++14"))) continue;
+    Finding& finding =
+        context.report({&file, value.begin}, text("PyTorch 2.1 and later refuse `{}`", word));
+    finding.advice = "Delete the option; PyTorch passes the standard that it needs.";
+    finding.is_cured_by_dropin = true;
   }
-  return ranges;
 }
 
-/// The tokens that are values of one of `lists`, or of a variable that goes into such a value or
-/// follows `sm_` or `compute_`.
-std::set<int> tokens_listing_architectures(const SourceFile& file, std::string_view lists) {
-  const Tokens& code = file.code;
-  const std::vector<TokenRange> statements = statements_of(file);
-  std::set<int> tokens;
-  std::set<std::string, std::less<>> variables;
-  for (const TokenRange& statement : statements) {
-    int list_end = 0;
-    for (int i = statement.begin; i < statement.end; ++i) {
-      const std::string_view word = code[i].text;
-      if (contains_any(word, lists)) {
-        // In a dict of the environment, the value ends where the next entry begins.
-        list_end = file.kind == FileKind::python && code[i + 1].in(": =")
-                       ? std::min(i + 3, statement.end)
-                       : statement.end;
-      } else if (file.kind == FileKind::cmake && is_in_capitals(word) && !contains(word, "$")) {
-        list_end = 0;
-      }
-      if (i < list_end) tokens.insert(i);
-      if (i < list_end && file.kind == FileKind::python) variables.emplace(word);
-      if (i >= list_end && !contains_any(word, "sm_$ compute_$")) continue;
-      for (std::string& name : build::variables_in_word(word)) variables.insert(std::move(name));
-    }
+/// Returns whether the value has one that is refused.
+bool check_architectures(Context& context, const SourceFile& file, const build::Mention& value) {
+  for (const std::string& word : split(value.text, " \n")) {
+    int architecture = architecture_in_option(word);
+    if (architecture == 0 && (value.uses & build::kArchitectures) != 0)
+      architecture = oldest_in_list(word);
+    if (architecture <= 0 || architecture >= kOldestInCuda13) continue;
+    Finding& finding =
+        context.report(build::place_of(file, value, word),
+                       text("CUDA 13 refuses architectures below 75, such as {}", architecture));
+    finding.severity = Severity::warning;
+    finding.is_cured_by_dropin = true;
+    return true;
   }
-  for (const TokenRange& statement : statements) {
-    const bool is_assignment = file.kind == FileKind::cmake
-                                   ? code[statement.begin - 2].in("set SET")
-                                   : code[statement.begin + 1] == "=";
-    const std::string name = file.kind == FileKind::make
-                                 ? build::variable_of(code, statement)
-                                 : std::string(is_assignment ? code[statement.begin].text : "");
-    for (int i = statement.begin;
-         i < statement.end && variables.count(name) != 0 && code[i] != "CACHE"; ++i)
-      tokens.insert(i);
-  }
-  return tokens;
-}
-
-/// Takes the string out of its list, with one comma.
-std::vector<Edit> without(const SourceFile& file, int string) {
-  const Tokens& code = file.code;
-  if (code[code[string].parent] != "[" || !code[string - 1].in("[ ,") ||
-      !code[string + 1].in("] ,"))
-    return {};
-  const bool has_comma = code[string + 1] == ",";
-  const Offset begin =
-      has_comma || code[string - 1] == "[" ? code[string].begin : code[string - 1].begin;
-  const Offset end = has_comma ? code[string + 2].begin : code[string].end();
-  if (contains(file.slice(begin, end), "#"))
-    return {{code[string].begin, code[has_comma ? string + 1 : string].end(), ""}};
-  return {{begin, end, ""}};
-}
-
-/// A branch for one platform counts too.
-void check_standards(Context& context, const build::PythonScript& script) {
-  for (int i = 0; i < script.code.size(); ++i) {
-    const std::vector<std::string> words = split(script.literal(i).value_or(""), " ");
-    for (const std::string& word : words) {
-      if (!contains(word, "std") || (!ends_with(word, "++11") && !ends_with(word, "++14")))
-        continue;
-      Finding& finding = context.report(script.file, script.code[i],
-                                        text("PyTorch 2.1 and later refuse `{}`", word));
-      finding.advice = "Delete the option; PyTorch passes the standard that it needs.";
-      if (words.size() == 1) finding.edits = without(script.file, i);
-    }
-  }
+  return false;
 }
 
 void check(Context& context, const SourceFile& file) {
-  const std::vector<build::SharedWord> words = build::shared_words(file);
-  if (words.empty() || contains_any(lower_case(file.text), kVersionTests)) return;
-  // cuport's BuildExtension drops stale options, but PyTorch reads its own list from the
-  // environment.
-  bool has_options_dropped = false;
-  if (file.kind == FileKind::python) {
-    const build::PythonScript script(file);
-    has_options_dropped = build::builds_with_cuport(script);
-    if (!has_options_dropped && file.code.has("cpp_extension")) check_standards(context, script);
-  }
-  const std::set<int> listed =
-      tokens_listing_architectures(file, "CUDA_ARCHITECTURES TORCH_CUDA_ARCH_LIST");
-  for (const build::SharedWord& word : words) {
-    int architecture = has_options_dropped ? 0 : architecture_in_option(word.text);
-    if (architecture == 0 && listed.count(word.token) != 0)
-      architecture = oldest_in_list(word.text);
-    if (architecture <= 0 || architecture >= kOldestInCuda13) continue;
-    context
-        .report({&file, word.begin},
-                text("CUDA 13 refuses architectures below 75, such as {}", architecture))
-        .severity = Severity::warning;
-    return;
+  if (!file.describes_a_build || build::has_adopted_dropin(context.facts, file)) return;
+  const bool uses_pytorch = is_one_of("cpp_extension", build::script_of(file).words);
+  // One warning of the architectures is enough for a file.
+  bool has_warned = false;
+  for (const build::Mention& value : build::values_in(context.facts, file)) {
+    if (value.is_versioned) continue;
+    if (uses_pytorch) check_standard(context, file, value);
+    if (!has_warned && value.reach.is_shared())
+      has_warned = check_architectures(context, file, value);
   }
 }
 
@@ -170,14 +92,11 @@ Rule describe() {
   rule.name = "stale-option";
   rule.summary = "A C++ standard or GPU architecture that is now refused";
   rule.why =
-      "PyTorch needs C++17 from 2.1 on, and CUDA 13 starts at sm_75, on every platform. `--fix` "
-      "deletes "
-      "the standard, and so lets PyTorch choose. An architecture draws a warning and stays, since "
-      "CUDA 12 "
-      "builds for it. cuport.torch's `BuildExtension` and `load` drop both where they are refused, "
-      "but not from `TORCH_CUDA_ARCH_LIST`. "
-      "A "
-      "file that tests a version is passed over.";
+      "PyTorch needs C++17 from 2.1 on, and CUDA 13 starts at sm_75, on every platform. An "
+      "architecture draws only a warning, since CUDA 12 builds for it. The drop-in, which `cuport "
+      "port` adopts, drops both on Windows where they are refused, in `TORCH_CUDA_ARCH_LIST` too. "
+      "An option under a comparison such as `<` or `VERSION_LESS` is taken to be chosen by the "
+      "release, and is passed over.";
   rule.advice = "Delete the architectures below 75, or pass them only to CUDA 12.";
   rule.symptoms = {
       {"", R"(Unsupported gpu architecture '(?:compute|sm)_[2-7]\d')",

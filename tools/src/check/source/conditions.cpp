@@ -14,25 +14,37 @@ namespace {
 
 using Value = std::optional<long long>;
 
-// Projects wrap the compilers' macros in their own (MY_OS_WINDOWS), so each is known by a part of
-// its name, between underscores.
-constexpr std::string_view kWindowsParts = "WIN32 WIN64 MSVC MSC";
-// WINDOWS is a plain word too (SLIDING_WINDOWS), so it counts only beside these or one prefix.
-constexpr std::string_view kPartsAboutPlatforms =
-    "OS PLATFORM SYS SYSTEM IS ON FOR TARGET HOST BUILD";
-constexpr std::string_view kLinuxParts =
-    "LINUX linux UNIX unix POSIX GNUC GNUG GCC GLIBC GLIBCXX LP64 x86 ELF INT128";
-constexpr std::string_view kOtherPlatformParts =
-    "APPLE MACH MACOS ANDROID FreeBSD OpenBSD NetBSD sun AIX CYGWIN MINGW32 MINGW64 EMSCRIPTEN "
-    "ROCM HIP HIPCC MUSA MUSACC AMDGCN RTC OBJC";
-// Linux may be built with these, and Windows is not.
-constexpr std::string_view kNotOnWindowsParts = "clang CLANG aarch64 arm ARM UNISTD PTHREAD DLFCN";
-constexpr std::string_view kSettingsRatherThanPlatforms = "WIN32_LEAN_AND_MEAN _WIN32_WINNT";
-constexpr std::string_view kGnuFeatureTests = "__has_attribute __has_builtin __has_feature";
-// The endings of portability libraries' own tests for GCC's features, and for yet other compilers.
-constexpr std::array<std::string_view, 6> kWrappedCompilerTests = {
-    "_HAS_ATTRIBUTE", "_HAS_BUILTIN", "_HAS_FEATURE",
-    "_HAS_EXTENSION", "_HAS_WARNING", "_VERSION_CHECK"};
+// These lists have the macros that compilers, platforms and their usual builds really define. A
+// project's own macro is known by its #define directives, and never by its name.
+constexpr std::string_view kWindowsMacros =
+    "_WIN32 _WIN64 WIN32 WIN64 _WINDOWS _MSC_VER _MSC_FULL_VER _MSC_BUILD _MSC_EXTENSIONS "
+    "_MSVC_LANG _MSVC_TRADITIONAL _MSVC_STL_VERSION _M_X64 _M_AMD64 __WIN32 __WIN32__ __WIN64 "
+    "__WIN64__ __WINDOWS__ MS_WINDOWS MS_WIN32 MS_WIN64";
+constexpr std::string_view kLinuxMacros =
+    "__linux__ __linux linux __gnu_linux__ __unix__ __unix unix __ELF__ __GNUC__ __GNUC_MINOR__ "
+    "__GNUC_PATCHLEVEL__ __GNUG__ __GLIBC__ __GLIBC_MINOR__ __GLIBC_PREREQ __GLIBCXX__ __LP64__ "
+    "_LP64 __x86_64__ __x86_64 __amd64__ __amd64 __SIZEOF_INT128__ _POSIX_VERSION _POSIX_C_SOURCE "
+    "_POSIX_TIMERS _POSIX_THREADS _POSIX_MAPPED_FILES _POSIX_MEMLOCK_RANGE _POSIX_MONOTONIC_CLOCK";
+constexpr std::string_view kOtherPlatformsMacros =
+    "__APPLE__ __APPLE_CC__ __MACH__ __ANDROID__ ANDROID __FreeBSD__ __OpenBSD__ __NetBSD__ "
+    "__DragonFly__ __HAIKU__ __QNX__ __sun __sun__ _AIX __CYGWIN__ __MINGW32__ __MINGW64__ "
+    "__EMSCRIPTEN__ __wasm__ __OBJC__ __CUDACC_RTC__ __MUSACC__ __MUSA_ARCH__ __AMDGCN__ __HIP__ "
+    "__HIPCC__ __HIPCC_RTC__ __HIP_DEVICE_COMPILE__ __HIP_PLATFORM_AMD__ __HIP_PLATFORM_HCC__ "
+    "HIP_VERSION ROCM_VERSION USE_ROCM";
+// Linux may be built with these, and Windows is not. The last are autoconf's probes for headers.
+constexpr std::string_view kNotOnWindowsMacros =
+    "__clang__ __clang_major__ __clang_minor__ __aarch64__ __arm__ __arm64__ __ARM_ARCH __ARM_NEON "
+    "__ARM_NEON__ __ARM_FEATURE_SVE __powerpc__ __powerpc64__ __riscv __s390x__ __i386__ "
+    "HAVE_ALLOCA_H HAVE_ARPA_INET_H HAVE_DIRENT_H HAVE_DLFCN_H HAVE_EXECINFO_H HAVE_GETOPT_H "
+    "HAVE_NETDB_H HAVE_NETINET_IN_H HAVE_POLL_H HAVE_PTHREAD_H HAVE_PWD_H HAVE_SCHED_H "
+    "HAVE_STRINGS_H HAVE_SYS_IOCTL_H HAVE_SYS_MMAN_H HAVE_SYS_PARAM_H HAVE_SYS_RESOURCE_H "
+    "HAVE_SYS_SELECT_H HAVE_SYS_SOCKET_H HAVE_SYS_TIME_H HAVE_SYS_WAIT_H HAVE_TERMIOS_H "
+    "HAVE_UNISTD_H";
+constexpr std::string_view kGnuFeatureTests =
+    "__has_attribute __has_builtin __has_feature __has_extension";
+constexpr std::string_view kMacrosThatAreTrue =
+    "_WIN32 _WIN64 WIN32 WIN64 _WINDOWS _M_X64 _M_AMD64 __linux__ __linux linux __gnu_linux__ "
+    "__unix__ __unix unix __ELF__ __LP64__ _LP64 __x86_64__ __x86_64 __amd64__ __amd64";
 constexpr long long kMsvcVersion = 1930;
 constexpr long long kGccVersion = 12;
 constexpr std::pair<std::string_view, long long> kMacrosOfCuda13[] = {
@@ -45,35 +57,13 @@ constexpr std::pair<std::string_view, long long> kMacrosOfCuda13[] = {
     {"__CUDACC__ __NVCC__", 1}};
 constexpr long long kArchitecturesOfCuda13[] = {750, 800, 860, 890, 900, 1000, 1200};
 
-bool has_part(std::string_view name, std::string_view parts) {
-  for (const std::string& part : split(name, "_")) {
-    if (is_one_of(part, parts)) return true;
-  }
-  return false;
-}
-
-bool names_windows(std::string_view name) {
-  return has_part(name, kWindowsParts) || ends_with(name, "_WIN") || name == "_M_X64" ||
-         (has_part(name, "WINDOWS") &&
-          (split(name, "_").size() <= 2 || has_part(name, kPartsAboutPlatforms)) &&
-          !has_part(name, "SLIDING NUM MAX USE N"));
-}
-
-bool tests_another_compiler(std::string_view name) {
-  return !names_windows(name) &&
-         std::any_of(kWrappedCompilerTests.begin(), kWrappedCompilerTests.end(),
-                     [&](std::string_view ending) { return ends_with(name, ending); });
-}
-
-/// What a macro's name alone says of it.
+/// Whether the compiler or the platform defines the macro; nothing if that is up to the build.
 std::optional<bool> is_predefined(std::string_view name, Platform platform) {
   const bool windows = platform == Platform::windows;
-  if (is_one_of(name, kSettingsRatherThanPlatforms)) return std::nullopt;
-  if (names_windows(name)) return windows;
-  if (has_part(name, kLinuxParts) || is_one_of(name, kGnuFeatureTests)) return !windows;
-  if (has_part(name, kOtherPlatformParts)) return false;
-  if (windows && tests_another_compiler(name)) return false;
-  if (windows && (has_part(name, kNotOnWindowsParts) || name == "HAVE_SYS_TIME_H")) return false;
+  if (is_one_of(name, kWindowsMacros)) return windows;
+  if (is_one_of(name, kLinuxMacros) || is_one_of(name, kGnuFeatureTests)) return !windows;
+  if (is_one_of(name, kOtherPlatformsMacros)) return false;
+  if (windows && (is_one_of(name, kNotOnWindowsMacros) || name == "__has_warning")) return false;
   return std::nullopt;
 }
 
@@ -116,20 +106,20 @@ class Evaluator {
     if (toolkits_value(name)) return 1;
     if (const auto given = macros_.given.find(name); given != macros_.given.end())
       return given->second;
-    const std::optional<bool> by_name = is_predefined(name, platform_);
+    const std::optional<bool> predefined = is_predefined(name, platform_);
     const Macros::Definitions* definitions = own_definitions(name);
-    if (definitions == nullptr) return by_name ? Value(*by_name) : std::nullopt;
+    if (definitions == nullptr) return predefined ? Value(*predefined) : std::nullopt;
     const Macros::Definition& here = definitions->on(platform_);
     const Macros::Definition& there = definitions->on(other_platform());
     // One that the project defines for Windows, in case it is missing, may be the system's on
     // Linux.
     if (!here.is_possible) {
       const bool may_be_the_systems = platform_ == Platform::gnu_linux && there.is_possible &&
-                                      !there.is_certain && by_name != false;
+                                      !there.is_certain && predefined != false;
       return may_be_the_systems ? std::nullopt : Value(0);
     }
     // One that both platforms may define is a setting, and either branch may be built.
-    return !there.is_possible && (here.is_certain || by_name == true) ? Value(1) : std::nullopt;
+    return !there.is_possible && (here.is_certain || predefined == true) ? Value(1) : std::nullopt;
   }
 
  private:
@@ -204,10 +194,7 @@ class Evaluator {
       at_ = tokens_.next(at_);
       return defined(name.text);
     }
-    if (tokens_[at_] == "(") {
-      at_ = tokens_.next(at_);
-      if (platform_ == Platform::windows && tests_another_compiler(token.text)) return 0;
-    }
+    if (tokens_[at_] == "(") at_ = tokens_.next(at_);
     if (const Value value = toolkits_value(token.text)) return value;
     if (const Value value = own_value(token.text)) return value;
     const Value known = defined(token.text);
@@ -215,9 +202,7 @@ class Evaluator {
     if (known != 1) return known;
     if (token == "_MSC_VER") return kMsvcVersion;
     if (token == "__GNUC__") return kGccVersion;
-    const bool is_number =
-        contains(token.text, "VER") || contains(token.text, "MINOR") || token.in(kGnuFeatureTests);
-    return is_number ? std::nullopt : known;
+    return token.in(kMacrosThatAreTrue) ? known : std::nullopt;
   }
 
   const Tokens& tokens_;

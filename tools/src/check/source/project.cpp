@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "check/build/inline_sources.hpp"
 #include "check/build/lexer.hpp"
+#include "check/build/script.hpp"
 #include "check/clang/parallel.hpp"
 #include "check/clang/unit.hpp"
+#include "check/source/kernel_strings.hpp"
 #include "check/source/limits.hpp"
 #include "check/source/outline.hpp"
 #include "check/source/reach.hpp"
@@ -169,36 +170,25 @@ Macros Project::given_macros() const {
   for (const std::string& name : options_.undefinitions) macros.given[name] = false;
   for (const SourceFile* file : build_files_) {
     if (!file->describes_a_build) continue;
-    for (const Token& token : file->code.items) {
-      for (const std::string& word : split(token.text, " \"'=;:,<>${}/-")) {
+    const auto add = [&macros](std::string_view value) {
+      for (const std::string& word : split(value, " \"'=;:,<>${}/-"))
         macros.in_build_files.insert({word, word.substr(word[0] == 'D' ? 1 : 0)});
-      }
-    }
+    };
+    for (const Token& token : file->code.items) add(token.text);
+    for (const build::Mention& string : build::script_of(*file).strings) add(string.text);
   }
   return macros;
 }
 
-// An edit of a script moves its strings, so they are read anew each time.
-void Project::load_inline_sources() {
-  const auto has_host = [](const SourceFile* file) { return file->host != nullptr; };
-  sources_.erase(std::remove_if(sources_.begin(), sources_.end(), has_host), sources_.end());
-  for (auto entry = files_.begin(); entry != files_.end();)
-    entry = has_host(entry->second.get()) ? files_.erase(entry) : std::next(entry);
-  for (const SourceFile* script : build_files_) {
-    for (build::InlineSource& source : build::inline_sources(*script)) {
-      const std::string path =
-          text("{}.{}{}", script->path, files_.size(), source.is_cuda ? ".cu" : ".cpp");
-      files_[path] =
-          std::make_unique<SourceFile>(path, kind_of(path), *script, std::move(source.code));
-      files_[path]->is_kernel_text = source.is_kernel_text;
-      sources_.push_back(files_[path].get());
-    }
-  }
+void Project::add_inline_source(const SourceFile& host, const build::InlineSource& source) {
+  const std::string path =
+      text("{}.{}{}", host.path, files_.size(), source.is_cuda ? ".cu" : ".cpp");
+  files_[path] = std::make_unique<SourceFile>(path, kind_of(path), host, source.code);
+  files_[path]->is_kernel_text = source.is_kernel_text;
+  sources_.push_back(files_[path].get());
 }
 
-void Project::refresh() {
-  for (SourceFile* file : build_files_) lex_build_file(*file);
-  load_inline_sources();
+void Project::read_sources() {
   for (std::size_t linked = 0; linked != sources_.size();) {
     linked = sources_.size();
     in_parallel("reading", linked, options_.jobs, [this](std::size_t i) {
@@ -208,6 +198,30 @@ void Project::refresh() {
   }
   neighbours_.clear();
   trace_reach(sources_, given_macros());
+}
+
+void Project::refresh() {
+  build::read_scripts(build_files_);
+  for (SourceFile* file : build_files_) lex_build_file(*file);
+  // An edit of a file moves its strings, so the code in them is read anew each time.
+  const auto has_host = [](const SourceFile* file) { return file->host != nullptr; };
+  sources_.erase(std::remove_if(sources_.begin(), sources_.end(), has_host), sources_.end());
+  for (auto entry = files_.begin(); entry != files_.end();)
+    entry = has_host(entry->second.get()) ? files_.erase(entry) : std::next(entry);
+  for (const SourceFile* script : build_files_) {
+    for (const build::InlineSource& source : build::script_of(*script).sources)
+      add_inline_source(*script, source);
+  }
+  read_sources();
+  const auto calls_nvrtc = [](const SourceFile* file) {
+    return contains(file->text, "nvrtcCreateProgram");
+  };
+  if (std::none_of(sources_.begin(), sources_.end(), calls_nvrtc)) return;
+  for (const SourceFile* file : std::vector(sources_)) {
+    const std::string code = has_host(file) ? "" : kernel_strings(*file);
+    if (!code.empty()) add_inline_source(*file, {true, true, code});
+  }
+  read_sources();
 }
 
 void Project::link_inclusions() {

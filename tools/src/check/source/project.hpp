@@ -15,6 +15,10 @@
 
 namespace cuport::detail {
 
+namespace build {
+struct InlineSource;
+}
+
 /// The header that an #include names, and where that name is written, which may be in a #define.
 struct HeaderName {
   std::string name;
@@ -70,7 +74,9 @@ class Project {
   void survey_surroundings(const std::string& folder);
   SourceFile& load(const std::string& path, bool is_checked);
   void load_includers();
-  void load_inline_sources();
+  void add_inline_source(const SourceFile& host, const build::InlineSource& source);
+  /// Lexes the sources, links their inclusions and works out which platforms compile what.
+  void read_sources();
   std::string resolve(const SourceFile& from, const HeaderName& header) const;
   void link_inclusions();
   Macros given_macros() const;
