@@ -39,7 +39,8 @@ std::u32string characters_of(std::string_view bytes) {
   for (auto at = bytes.begin();; ++at) {
     const auto invalid = utf8::find_invalid(at, bytes.end());
     utf8::utf8to32(at, invalid, std::back_inserter(characters));
-    if ((at = invalid) == bytes.end()) return characters;
+    if (invalid == bytes.end()) return characters;
+    at = invalid;
     characters += static_cast<char32_t>(kFirstLowSurrogate + static_cast<unsigned char>(*at));
   }
 }

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import types
+from pathlib import Path
 
 from harness import CheckTest
 
@@ -270,6 +271,14 @@ class Unread(CheckTest):
         for python, cause in (("", "there is no Python"), (broken, "no standard library")):
             result = self.cuport("check", "--no-toolkit", PATH="", CUPORT_PYTHON=str(python))
             self.assertRegex(result.stderr, f"not checked: setup.py: .*{cause}")
+
+    def test_modules_of_pythons_own_library_are_all_read(self):
+        modules = sorted(Path(ast.__file__).parent.glob("*.py"))
+        for module in random.Random(23).sample(modules, 20):
+            self.write(module.name, module.read_bytes() + b"\nimport cupy  # cuport: ignore\n")
+        result = self.cuport("check", "--no-toolkit", "--format=json", CUPORT_PYTHON=sys.executable)
+        gaps = json.loads(result.stdout)["not_checked"]
+        self.assertEqual([gap for gap in gaps if gap["kind"] == "build-file"], [])
 
     def test_the_projects_modules_are_never_run(self):
         for name in ("setup", "ast", "json", "sitecustomize", "facts"):

@@ -50,6 +50,14 @@ class Python(CheckTest):
                 signals.alarm(1)
             if verbose:
                 os.uname()  # expect: posix-python
+            def train():
+                model = build(getattr(options, "name"), sys.platform)
+                if model.is_large:
+                    os.nice(2)  # expect: posix-python
+                for each in getattr(options, "stages"):
+                    os.nice(3)  # expect: posix-python
+                with suppress(AttributeError):
+                    os.nice(4)
             """,
         )
         self.write("pty.py", "")

@@ -7,7 +7,7 @@
 namespace cuport::detail::os {
 
 /// Whether all of `name` matches, where `*` stands for any text and `?` for any character. `[` and
-/// `\` stand for themselves. On Windows case is ignored, as it is in the names of files there.
+/// `\` stand for themselves. On Windows case is ignored, and `;` parts several patterns.
 bool matches_wildcards(const std::string& pattern, const std::string& name);
 
 }  // namespace cuport::detail::os

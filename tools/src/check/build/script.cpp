@@ -86,26 +86,24 @@ void ask_python(const std::vector<std::string_view>& contents) {
   for (const auto& [name, code] : kProgram) scratch.write(name, code);
   for (std::size_t i = 0; i < contents.size(); ++i)
     write_file(scratch.path_of(text("{}.txt", i).c_str()), contents[i]);
-  const std::string output = scratch.path_of("facts.txt");
-  const std::string folder = folder_of(output);
   std::string failure = python ? "" : "there is no Python on the PATH or in CUPORT_PYTHON";
   for (std::size_t next = 0; next < contents.size();) {
-    if (failure.empty()) {
-      const Words said = split(os::capture(*python, {"-I", "-S", "-B", folder, folder,
-                                                     text("{}", next), text("{}", contents.size())})
-                                   .output,
-                               "\r\n");
-      if (!is_file(output))
-        failure =
-            text("{} does not run: {}", os::to_text(*python), said.empty() ? "" : said.back());
+    const std::string output = scratch.path_of(text("facts-{}.txt", next).c_str());
+    std::string cause = failure;
+    if (python && failure.empty()) {
+      const Words arguments = {
+          "-I", "-S", "-B", folder_of(output), text("{}", next), text("{}", contents.size())};
+      const Words said = split(os::capture(*python, arguments).output, "\r\n");
+      cause = text("{} stopped{}", os::to_text(*python), said.empty() ? "" : ": " + said.back());
+      if (!is_file(output)) failure = cause.insert(0, "Python 3.9 or later is needed, and ");
     }
     for (const std::string& line : split(failure.empty() ? read_file(output) : "", "\n")) {
       const Json facts = Json::parse(line, nullptr, false);
-      if (facts.is_object()) scripts().emplace(contents[next++], as_script(facts));
+      if (!facts.is_object()) break;
+      scripts().emplace(contents.at(next++), as_script(facts));
     }
     // Where Python has stopped early, one file is lost and the others get a new run.
-    if (next < contents.size())
-      scripts()[std::string(contents[next++])].error = failure.empty() ? "Python stopped" : failure;
+    if (next < contents.size()) scripts()[std::string(contents[next++])].error = cause;
   }
 }
 

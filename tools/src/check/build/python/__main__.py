@@ -1,11 +1,12 @@
 """Reads Python files for cuport, without running them. script.hpp describes the facts.
 
-The arguments are a folder and the numbers FIRST and END. For each of the files FIRST.txt up to
-END.txt in the folder, a line of JSON is added to facts.txt there.
+The arguments are the numbers FIRST and END. For each of the files FIRST.txt up to END.txt in this
+folder, a line of JSON is added to facts-FIRST.txt there.
 """
 
 from __future__ import annotations
 
+import gc
 import json
 import sys
 import tokenize
@@ -30,14 +31,14 @@ def read(data: bytes) -> dict[str, object]:
 
 
 def main(folder: Path, first: int, end: int) -> None:
-    if sys.version_info < (3, 9):  # noqa: UP036
-        sys.exit("Python 3.9 or later is needed")
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(3000)
-    with (folder / "facts.txt").open("wb", buffering=0) as output:
+    # A tree has many objects and no cycles, and the collector would go over them again and again.
+    gc.set_threshold(100_000)
+    with (folder / f"facts-{first}.txt").open("wb", buffering=0) as output:
         for number in range(first, end):
             facts = json.dumps(read((folder / f"{number}.txt").read_bytes()), ensure_ascii=False)
             output.write(facts.encode(errors="replace") + b"\n")
 
 
-main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+main(Path(sys.argv[0]), int(sys.argv[1]), int(sys.argv[2]))

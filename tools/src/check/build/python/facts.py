@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -17,6 +18,8 @@ Fact = dict[str, object]
 _ONLY_SHOW = {"print", "warn", "warning", "info", "debug", "error"}
 # The functions whose argument names files, with its keyword and its position.
 _TAKE_FILES = {"open": ("file", 0), "CUDAExtension": ("sources", 1), "load": ("sources", 1)}
+# A variable that names each of many files in turn would otherwise take quadratic time.
+_MOST_PARTS_OF_A_PATH = 50
 
 
 def _text(string: ast.expr) -> str:
@@ -132,7 +135,8 @@ class _File:
         files = argument(node, *_TAKE_FILES[name]) if name in _TAKE_FILES else []
         if name == "read_text" and isinstance(node.func, ast.Attribute):
             files = [node.func.value]
-        strings = self.flow.strings(((each, (), None) for each in files), self.windows)
+        most = _MOST_PARTS_OF_A_PATH if name in ("open", "read_text") else sys.maxsize
+        strings = self.flow.strings(((each, (), None) for each in files), self.windows, most)
         close = self.source.span(node)[1] - 1
         return self.fact(
             node.func, path, arguments=arguments, files=[*map(_text, strings)], close=close

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import itertools
+import sys
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple, Optional
@@ -30,8 +32,8 @@ class Store(NamedTuple):
     part: Keys = ()
     # The variable loses what it had.
     replaces: bool = False
-    # The call that gives the value to a parameter.
-    call: ast.AST | None = None
+    # A call gives the value to a parameter.
+    is_argument: bool = False
 
 
 def _key(node: ast.AST | None) -> str:
@@ -50,6 +52,9 @@ class Flow:
         self.stores: dict[Variable, list[Store]] = defaultdict(list)
         # The names that are only stored into, as `flags` is in `flags["cxx"].append(x)`.
         self.targets: set[ast.AST] = set()
+        self._arguments: dict[tuple[Variable, ast.AST], ast.AST] = {}
+        # A parameter's stores but for its arguments, which differ from call to call.
+        self._own_stores: dict[Variable, list[Store]] = defaultdict(list)
         self._scopes, self._windows_alone = scopes, windows_alone
         self.functions = {scopes.variable(n): n for n in scopes.nodes if isinstance(n, FUNCTIONS)}
         for node in scopes.nodes:
@@ -67,7 +72,10 @@ class Flow:
                 self._store(target.func.value, store._replace(keys=keys))
         elif isinstance(target, (ast.Name, ast.Attribute, ast.arg, *FUNCTIONS)):
             self.targets.add(target)
-            self.stores[self._scopes.variable(target)].append(store)
+            variable = self._scopes.variable(target)
+            self.stores[variable].append(store)
+            if not store.is_argument:
+                self._own_stores[variable].append(store)
 
     def _index(self, node: ast.AST) -> None:
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign)) and node.value:
@@ -99,7 +107,8 @@ class Flow:
             named = {each.arg: each for each in (*positional, *function.args.kwonlyargs)}
             pairs = [(named[k.arg], k.value) for k in call.keywords if k.arg and k.arg in named]
             for parameter, value in (*zip(positional, call.args), *pairs):
-                self._store(parameter, Store((), value, call=call))
+                self._store(parameter, Store((), value, is_argument=True))
+                self._arguments[self._scopes.variable(parameter), call] = value
         elif isinstance(call.func, ast.Attribute):
             owner, method = call.func.value, call.func.attr
             if method in _ADDS:
@@ -121,11 +130,12 @@ class Flow:
 
     def held_by(self, variable: Variable, keys: Keys, call: ast.AST | None) -> Iterator[State]:
         call = call if variable[0] is self.callee(call) or variable in self.functions else None
-        for store in reversed(self.stores.get(variable, [])):
-            rest = _rest(store.keys, keys)
-            if rest is None or (store.call and call and store.call is not call):
+        if call and (variable, call) in self._arguments:
+            yield self._arguments[variable, call], keys, None
+        for store in reversed((self._own_stores if call else self.stores).get(variable, [])):
+            if (rest := _rest(store.keys, keys)) is None:
                 continue
-            yield store.value, (*store.part, *rest), None if store.call else call
+            yield store.value, (*store.part, *rest), call
             if store.replaces:
                 return
 
@@ -163,16 +173,22 @@ class Flow:
             if (rest := _rest(given, keys)) is not None:
                 yield value, rest, call
 
-    def strings(self, roots: Iterable[State], within: Container[ast.AST]) -> list[ast.expr]:
-        """The strings, in the order of the text, that reach the roots through nodes `within`."""
-        pending, seen, found = list(roots), set(), set()
-        while pending:
+    def strings(
+        self, roots: Iterable[State], within: Container[ast.AST], most: int = sys.maxsize
+    ) -> list[ast.expr]:
+        """The strings, in the order of the text, that reach the roots through nodes `within`.
+
+        The search ends after `most` expressions.
+        """
+        pending, found = list(roots), set()
+        seen: set[State] = set()
+        while pending and len(seen) < most:
             node, keys, _ = state = pending.pop()
             if state in seen or node not in within or len(keys) > _MOST_KEYS:
                 continue
             seen.add(state)
             if isinstance(node, (ast.Constant, ast.JoinedStr)) and not keys:
                 found.add(node)
-            pending += self._steps(*state)
+            pending += itertools.islice(self._steps(*state), most)
         strings = (n for n in found if isinstance(n, ast.JoinedStr) or string_in(n) is not None)
         return sorted(strings, key=lambda node: (node.lineno, node.col_offset))

@@ -32,7 +32,7 @@ _FOREIGN_KEYS = (
     {"linux", "Linux", "posix", "unix", "darwin", "Darwin"},
     {"win32", "Windows", "nt", "msvc", "darwin", "Darwin"},
 )
-_FEATURE_TESTS = {"hasattr", "getattr", "uname", "find_spec", "TYPE_CHECKING", "suppress"}
+_FEATURE_TESTS = {"hasattr", "getattr", "uname", "find_spec", "TYPE_CHECKING"}
 _FEATURE_TESTS |= {"is_nccl_available", "is_backend_available", "get_all_start_methods"}
 _STRING_METHODS = {"startswith", "endswith", "lower", "upper", "casefold", "strip", "find"}
 
@@ -132,6 +132,9 @@ class Reach:
         value = (
             _UNKNOWN if node is None or isinstance(node, (ast.List, ast.Set)) else self._value(node)
         )
+        if isinstance(node, ast.Call) and value is _UNKNOWN:
+            # What some function makes of a test is not that test any more.
+            asks = self._expression(node.func, at)
         if asks or (at.is_tested and isinstance(node, ast.Constant)):
             self._tested.add(variable)
         earlier, branch = self._values.get(variable, (value, at.branch))
@@ -163,7 +166,7 @@ class Reach:
             for each in node.values:
                 asks |= self._expression(each, at._replace(is_guarded=at.is_guarded or asks))
             return asks
-        parts = [part for part in ast.iter_child_nodes(node) if part._fields]
+        parts = self._scopes.children[node]
         if isinstance(node, ast.Dict):
             foreign = _FOREIGN_KEYS[self._platform]
             parts = [v for key, v in zip(node.keys, node.values) if string_in(key) not in foreign]
@@ -217,7 +220,7 @@ class Reach:
         handlers, cases = getattr(node, "handlers", []), getattr(node, "cases", [])
         inner = {each for block in (*blocks, handlers, cases) for each in block}
         asks = (
-            sum(self._expression(c, at) for c in ast.iter_child_nodes(node) if c not in inner) > 0
+            sum(self._expression(c, at) for c in self._scopes.children[node] if c not in inner) > 0
         )
         if isinstance(node, ast.Return) and isinstance(self._scopes.scope[node], FUNCTIONS):
             self._assign(self._scopes.scope[node], node.value, asks, at)
@@ -227,6 +230,9 @@ class Reach:
             self._values.pop(self._scopes.variable(node), None)
         if subject := getattr(node, "subject", None):
             cases = self._cases(self._value(subject), cases)
+        if isinstance(node, (ast.For, ast.With)):
+            items = (item.context_expr for item in getattr(node, "items", []))
+            asks = any(last_name(getattr(item, "func", item)) == "suppress" for item in items)
         within = at._replace(is_tested=True, is_guarded=True) if asks or handlers else at
         for block in filter(None, [*blocks, *([each] for each in (*handlers, *cases))]):
             self._block(block, within._replace(branch=object()))

@@ -9,6 +9,8 @@ from typing import Optional
 Variable = tuple[Optional[ast.AST], str]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _SCOPES = (*FUNCTIONS, ast.Lambda, ast.ClassDef, ast.Module)
+# The parser makes one node of each of these kinds, which has many parents.
+_SHARED = (ast.expr_context, ast.operator, ast.boolop, ast.unaryop, ast.cmpop)
 
 
 def string_in(node: ast.AST | None) -> str | None:
@@ -21,9 +23,10 @@ def last_name(node: ast.AST) -> str:
 
 class Scopes:
     def __init__(self, tree: ast.Module) -> None:
-        # Every node, in the order of the text, and each node's parent and innermost scope.
+        # Every node, in the order of the text, and each node's relatives and innermost scope.
         self.nodes: list[ast.AST] = []
         self.parent: dict[ast.AST, ast.AST] = {}
+        self.children: dict[ast.AST, list[ast.AST]] = {}
         self.scope: dict[ast.AST, ast.AST] = {}
         self.imports: list[tuple[ast.stmt, str]] = []
         self._paths: dict[Variable, str] = {}
@@ -34,7 +37,9 @@ class Scopes:
         while pending:
             node = pending.pop()
             scope = node if isinstance(node, _SCOPES) else self.scope[node]
-            children = [c for c in ast.iter_child_nodes(node) if c._fields]
+            children = self.children[node] = [
+                c for c in ast.iter_child_nodes(node) if not isinstance(c, _SHARED)
+            ]
             for child in children:
                 self.parent[child], self.scope[child] = node, scope
                 self._bind(child, scope)
