@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import warnings
 from collections.abc import Sequence
@@ -40,7 +39,9 @@ class Adapter:
         if self.host_call_errors:
             for_nvcc += self._dropin_options(_tables.NVCC_FLAGS, options)
         if self.is_msvc:
-            _translate_for_msvc(extension, options)
+            _msvc.translate_extension(extension, options)
+            # The translation has split -Xcompiler's lists, which may have hidden a standard.
+            _drop_stale_options(extension, options)
             self._add_what_the_code_needs(extension, options, inline_code)
             conformance = (
                 self._dropin_options(_tables.MSVC_FLAGS, options) if self.msvc_flags else []
@@ -77,14 +78,8 @@ class Adapter:
     def _dropin_options(self, table: str, own: dict[str, list[str]]) -> list[str]:
         """Those in `table`, less the unwanted ones and those that cl refuses beside `own`."""
         unwanted = {_name_of(each) for each in self._unwanted()}
-        given = [os.environ.get(name, "") for name in ("CL", "_CL_")]
-        given += [option for each in own.values() for option in each]
-        return [
-            option
-            for option, rivals in _tables.options(table).items()
-            if _name_of(option) not in unwanted
-            and not any(re.search(f"[-/]{rival[1:]}", each) for rival in rivals for each in given)
-        ]
+        taken = _tables.options_beside(table, [option for each in own.values() for option in each])
+        return [option for option in taken if _name_of(option) not in unwanted]
 
     def _unwanted(self) -> list[str]:
         unwanted = [self.without] if isinstance(self.without, str) else list(self.without)
@@ -127,23 +122,3 @@ def _mentions_use_cuda(extension: Extension, nvcc_options: list[str]) -> bool:
     return "USE_CUDA" in macros or any(
         re.fullmatch(r"-[DU]USE_CUDA(=.*)?", option) for option in nvcc_options
     )
-
-
-def _translate_for_msvc(extension: Extension, options: dict[str, list[str]]) -> None:
-    translator = _msvc.Translator()
-    options["cxx"] = translator.compiler_options(options["cxx"])
-    for step in options.keys() & {"nvcc", "nvcc_dlink"}:
-        options[step] = translator.nvcc_options(options[step])
-    extension.extra_link_args = translator.linker_options(extension.extra_link_args)
-    extension.libraries = _msvc.libraries(extension.libraries)
-    # A DLL has no search path, and setuptools refuses one.
-    translator.dropped += [
-        f"runtime_library_dirs={each}" for each in extension.runtime_library_dirs
-    ]
-    extension.runtime_library_dirs = []
-    if translator.dropped:
-        warnings.warn(
-            f"cuport: {extension.name} is built without {' '.join(translator.dropped)}, "
-            "for which there is no equivalent with MSVC.",
-            stacklevel=1,
-        )

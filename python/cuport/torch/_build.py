@@ -15,6 +15,7 @@ from setuptools.errors import LinkError
 from torch.utils import cpp_extension
 
 from ._adapt import Adapter
+from ._stale import usable_architecture_list
 
 # What an object's path may add to the build folder's. Windows allows 260 characters in all.
 _LONGEST_OBJECT_PATH = 60
@@ -51,7 +52,8 @@ class BuildExtension(cpp_extension.BuildExtension):
             _shorten_object_paths(self.compiler)
         if self._is_msvc() and not self.use_ninja:
             _route_commands_through_spawn(self.compiler)
-        super().build_extensions()
+        with usable_architecture_list():
+            super().build_extensions()
 
     def build_extension(self, ext: Extension) -> None:
         try:

@@ -13,6 +13,7 @@ from setuptools import Extension
 from torch.utils import cpp_extension
 
 from ._adapt import Adapter
+from ._stale import usable_architecture_list
 
 
 def load(*arguments: Any, **keywords: Any) -> Any:
@@ -66,4 +67,5 @@ def _build_with(
         extra_ldflags=extension.extra_link_args + added,
         extra_include_paths=extension.include_dirs,
     )
-    return build(**given)
+    with usable_architecture_list():
+        return build(**given)

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import itertools
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from . import _tables
 
@@ -65,6 +67,27 @@ class Translator:
                 self.dropped.append(" ".join(words))
             elif result[0] != "needless" and (result != ["*.lib"] or libraries([value])):
                 yield from ((True, each.replace("*", value)) for each in result)
+
+
+def translate_extension(extension: Any, options: dict[str, list[str]]) -> None:
+    """`options` are the extension's compile options, by the names that PyTorch gives them."""
+    translator = Translator()
+    options["cxx"] = translator.compiler_options(options["cxx"])
+    for step in options.keys() & {"nvcc", "nvcc_dlink"}:
+        options[step] = translator.nvcc_options(options[step])
+    extension.extra_link_args = translator.linker_options(extension.extra_link_args)
+    extension.libraries = libraries(extension.libraries)
+    # A DLL has no search path, and setuptools refuses one.
+    translator.dropped += [
+        f"runtime_library_dirs={each}" for each in extension.runtime_library_dirs
+    ]
+    extension.runtime_library_dirs = []
+    if translator.dropped:
+        warnings.warn(
+            f"cuport: {extension.name} is built without {' '.join(translator.dropped)}, "
+            "for which there is no equivalent with MSVC.",
+            stacklevel=1,
+        )
 
 
 def libraries(names: Iterable[str]) -> list[str]:

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import re
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import torch
 from torch.utils import cpp_extension
 
 _OLDEST_ARCHITECTURES = {11: 35, 12: 50, 13: 75}
-_STANDARD = re.compile(r"(?:--?std[= ]|[-/]std:)(?:c|gnu)\+\+(\w\w)")
+_ARCHITECTURE_LIST = "TORCH_CUDA_ARCH_LIST"
+_FOR_THE_HOST = ("-Xcompiler", "--compiler-options")
+_STANDARD = re.compile(
+    rf"(?:(?:{'|'.join(_FOR_THE_HOST)})[= ])?(?:--?std[= ]|[-/]std:)(?:c|gnu)\+\+(\w\w)"
+)
 _DRAFT_YEARS = {"98": -2, "0x": 11, "1y": 14, "1z": 17, "2a": 20, "2b": 23, "2c": 26}
 _ARCHITECTURE_OPTIONS = [
     "-gencode",
@@ -44,7 +51,7 @@ def _without(options: list[str], is_stale: Callable[[str], bool], dropped: list[
     kept: list[str] = []
     remaining = iter(options)
     for option in remaining:
-        takes_value = option in (*_ARCHITECTURE_OPTIONS, "-std", "--std")
+        takes_value = option in (*_ARCHITECTURE_OPTIONS, *_FOR_THE_HOST, "-std", "--std")
         words = [option, next(remaining, "")] if takes_value else [option]
         if is_stale(" ".join(words)):
             dropped.append(" ".join(words))
@@ -71,3 +78,42 @@ def without_old_architectures(options: list[str], dropped: list[str]) -> list[st
         return any(int(number) < _oldest_architecture() for number in numbers)
 
     return _without(options, is_stale, dropped)
+
+
+@contextlib.contextmanager
+def _architecture_list(value: str) -> Iterator[None]:
+    before = os.environ[_ARCHITECTURE_LIST]
+    os.environ[_ARCHITECTURE_LIST] = value
+    try:
+        yield
+    finally:
+        os.environ[_ARCHITECTURE_LIST] = before
+
+
+def _is_refused(entry: str) -> bool:
+    """PyTorch is asked, since it knows names such as Pascal. It also reports a misspelt entry."""
+    try:
+        with _architecture_list(entry):
+            flags = cpp_extension._get_cuda_arch_flags()
+    except ValueError:
+        return re.fullmatch(r"\d+\.\d[af]?(\+PTX)?", entry) is not None
+    return without_old_architectures(flags, []) != flags
+
+
+def usable_architecture_list() -> contextlib.AbstractContextManager[None]:
+    """While this is entered, TORCH_CUDA_ARCH_LIST lacks what this CUDA or PyTorch refuses."""
+    entries = os.environ.get(_ARCHITECTURE_LIST, "").replace(";", " ").split()
+    oldest = _oldest_architecture()
+    refused = [each for each in entries if oldest and each != "native" and _is_refused(each)]
+    if not refused:
+        return contextlib.nullcontext()
+    kept = [each for each in entries if each not in refused] or [f"{oldest / 10}+PTX"]
+    # PTX lets the code run on later GPUs, so a list that had some keeps some.
+    if "+PTX" in "".join(refused) and "+PTX" not in "".join(kept) and kept[-1][0].isdigit():
+        kept[-1] += "+PTX"
+    warnings.warn(
+        f"cuport: {_ARCHITECTURE_LIST} is taken as {';'.join(kept)}, since this PyTorch or CUDA "
+        f"refuses {';'.join(refused)}.",
+        stacklevel=1,
+    )
+    return _architecture_list(";".join(kept))

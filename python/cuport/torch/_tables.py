@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import os
+import re
 from pathlib import Path
 
 from .. import get_prefix
@@ -23,6 +25,16 @@ def options(name: str) -> dict[str, list[str]]:
         elif not line.startswith("#"):
             found[line], rivals = rivals, []
     return found
+
+
+def options_beside(name: str, own: list[str]) -> list[str]:
+    """The drop-in's options, less those that cl refuses beside `own` or its variables' options."""
+    given = [*own, os.environ.get("CL", ""), os.environ.get("_CL_", "")]
+    return [
+        option
+        for option, rivals in options(name).items()
+        if not any(re.search(f"[-/]{rival[1:]}", each) for rival in rivals for each in given)
+    ]
 
 
 @functools.cache

@@ -39,7 +39,7 @@ void tidy(const Option& option, Options& values) {
 }  // namespace
 
 const char* word_for(Verb verb) {
-  constexpr const char* kWords[] = {"check", "verify", "build", "test"};
+  constexpr const char* kWords[] = {"check", "verify", "build", "test", "port"};
   return kWords[static_cast<int>(verb)];
 }
 

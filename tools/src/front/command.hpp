@@ -1,4 +1,4 @@
-// What `check`, `verify`, `build` and `test` share on the command line.
+// What `check`, `verify`, `build`, `test` and `port` share on the command line.
 #ifndef CUPORT_TOOLS_FRONT_COMMAND_HPP
 #define CUPORT_TOOLS_FRONT_COMMAND_HPP
 
@@ -12,7 +12,7 @@
 
 namespace cuport::detail::front {
 
-enum class Verb : std::uint8_t { check, verify, build, test };
+enum class Verb : std::uint8_t { check, verify, build, test, port };
 const char* word_for(Verb verb);
 
 /// The options of the three commands that run a build. An empty or zero value is the default.
@@ -51,6 +51,7 @@ struct BuildOptions {
 /// One file of settings serves every command, so each command reads them all.
 struct Options : CheckOptions, BuildOptions {
   Verb verb = Verb::check;
+  bool adds_workflow = false;
 };
 
 /// What --help says besides the options.

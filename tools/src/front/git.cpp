@@ -1,6 +1,7 @@
 #include "front/git.hpp"
 
 #include <optional>
+#include <stdexcept>
 
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -42,6 +43,39 @@ std::vector<std::string> ignored_by_git(const std::string& folder) {
 
 std::vector<std::string> tracked_by_git(const std::string& folder) {
   return listed(folder, {"--recurse-submodules"});
+}
+
+std::string repository_of(const std::string& folder) {
+  for (std::string above = folder;; above = folder_of(above)) {
+    if (is_top_of_repository(above)) return above;
+    if (above == folder_of(above)) return "";
+  }
+}
+
+std::vector<std::string> uncommitted_in(const std::string& folder) {
+  const std::string top = repository_of(folder);
+  if (top.empty()) return {};
+  const os::Outcome status =
+      run_git(folder, {"--no-optional-locks", "status", "--porcelain", "-z", "--no-renames",
+                       "--untracked-files=normal", "--ignore-submodules=untracked", "."});
+  if (!status.succeeded) {
+    throw std::runtime_error(text("git cannot tell whether {} has uncommitted changes: {}", top,
+                                  status.output.empty() ? "it is not installed" : status.output));
+  }
+  // An entry is two letters, a space and a path. A warning of git's would be a line before it.
+  std::vector<std::string> paths;
+  for (std::string entry : split(status.output, std::string_view("\0", 1))) {
+    while (starts_with(entry, "warning: ") && contains(entry, "\n"))
+      entry.erase(0, entry.find('\n') + 1);
+    if (entry.size() > 3) paths.push_back(top + "/" + entry.substr(3));
+  }
+  return paths;
+}
+
+bool ignores_any(const std::string& repository, const std::vector<std::string>& paths) {
+  os::Words command = {"check-ignore", "--"};
+  command.insert(command.end(), paths.begin(), paths.end());
+  return !paths.empty() && run_git(repository, command).succeeded;
 }
 
 }  // namespace cuport::detail::front

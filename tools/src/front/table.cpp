@@ -7,8 +7,9 @@
 namespace cuport::detail::front {
 namespace {
 
-constexpr const char* kAll = "check verify build test";
-constexpr const char* kBuilders = "verify build test";
+constexpr const char* kAll = "check verify build test port";
+constexpr const char* kAllButPort = "check verify build test";
+constexpr const char* kBuilders = "verify build test port";
 
 // clang-format off
 std::vector<Option> of_check() {
@@ -17,10 +18,10 @@ std::vector<Option> of_check() {
      {"--fix", "", "Make the edits that the drop-in cannot, and report the rest"}},
     {&Options::diff, "check", "",
      {"--diff", "", "Print those edits as a patch; alone, it changes no file"}},
-    {&Options::no_toolkit, "check", "no-toolkit",
+    {&Options::no_toolkit, "check port", "no-toolkit",
      {"--no-toolkit", "",
       "Use the built-in model of CUDA's headers, which is faster, even if they are installed"}},
-    {&Options::parse_seconds, "check", "",
+    {&Options::parse_seconds, "check port", "",
      {"--parse-seconds", "N",
       "Refuse a file that takes clang more CPU time (default: by its size and its libraries)"}},
     {&Options::explained_rule, "check", "",
@@ -28,9 +29,17 @@ std::vector<Option> of_check() {
   };
 }
 
+std::vector<Option> of_port() {
+  return {
+    {&Options::diff, "port", "", {"--diff", "", "Print the port as a patch; write and build nothing"}},
+    {&Options::adds_workflow, "port", "",
+     {"--workflow", "", "Add a GitHub workflow that builds on Windows and keeps the products"}},
+  };
+}
+
 std::vector<Option> shared() {
   return {
-    {&Options::with_dropin, kAll, "dropin",
+    {&Options::with_dropin, kAllButPort, "dropin",
      {"--dropin", "", "Take the project as it is with the drop-in and its flags"}},
     {&Options::format, kAll, "format",
      {"--format", "", "How to print the findings (default: text)"},
@@ -41,7 +50,7 @@ std::vector<Option> shared() {
      Meaning::plain, {"warning", "error", "never"}},
     {&Options::baseline, kAll, "baseline",
      {"--baseline", "FILE", "Leave out the findings that this file has"}, Meaning::path},
-    {&Options::write_baseline, kAll, "",
+    {&Options::write_baseline, kAllButPort, "",
      {"--write-baseline", "", "Put today's findings in the baseline"}},
     {&Options::settings, kAll, "",
      {"--settings", "FILE",
@@ -49,7 +58,7 @@ std::vector<Option> shared() {
     {&Options::no_settings, kAll, "", {"--no-settings", "", "Read no settings"}},
     {&Options::disabled_rules, kAll, "disable",
      {"--disable", "RULE,...", "Neither report nor fix these rules"}, Meaning::rule},
-    {&Options::list_rules, kAll, "", {"--list-rules", "", "Print the rules and exit"}},
+    {&Options::list_rules, kAllButPort, "", {"--list-rules", "", "Print the rules and exit"}},
     {&Options::excluded, kAll, "exclude",
      {"--exclude", "PATTERN", "Do not examine the files or folders that match; * and ? are wildcards"},
      Meaning::pattern},
@@ -148,7 +157,7 @@ const std::vector<Option>& all_options() {
   static const std::vector<Option> options = [] {
     std::vector<Option> all;
     for (const auto group :
-         {of_check, shared, of_the_toolchain, of_the_build_systems, of_the_run}) {
+         {of_port, of_check, shared, of_the_toolchain, of_the_build_systems, of_the_run}) {
       for (Option& option : group()) all.push_back(std::move(option));
     }
     return all;

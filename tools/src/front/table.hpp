@@ -1,4 +1,4 @@
-// Every option of `check`, `verify`, `build` and `test`, with its setting, declared once.
+// Every option of `check`, `verify`, `build`, `test` and `port`, with its setting, declared once.
 #ifndef CUPORT_TOOLS_FRONT_TABLE_HPP
 #define CUPORT_TOOLS_FRONT_TABLE_HPP
 

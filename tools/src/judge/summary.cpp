@@ -96,9 +96,8 @@ void summarise(const Tally& tally, const std::string& command, Verdict& verdict)
   if (tally.is_dropin_unadopted) {
     lines.emplace_back(
         "The project's own build has not adopted the drop-in: --dropin added it to this run only, "
-        "so that build may still fail on Windows. To adopt it, link cuport::dropin in CMake, take "
-        "BuildExtension from cuport.torch in setup.py, or add the output of `cuport flags` to a "
-        "Makefile (docs/dropin.md).");
+        "so that build may still fail on Windows. `cuport port` adopts it; docs/dropin.md says how "
+        "to do that by hand.");
   }
 }
 

@@ -139,10 +139,8 @@ int list_rules() {
   return kExitClean;
 }
 
-int run(const front::Options& given) {
-  if (given.list_rules) return list_rules();
+Outcome build_and_judge(const front::Options& given, const front::Options& options) {
   windows::require_linux();
-  const front::Options options = front::completed(given);
   for (const std::string& path : options.paths) {
     if (!is_file(path) && !is_folder(path)) throw std::invalid_argument(path + " does not exist");
   }
@@ -170,24 +168,29 @@ int run(const front::Options& given) {
   Paths roots = {choice.folder};
   for (const Project& project : projects) roots.push_back(project.root);
   examine_names(examined, roots, selection, report);
-  return conclude(std::move(verdict), options, baseline, [&](const std::string& path) {
+  const int status = conclude(verdict, options, baseline, [&](const std::string& path) {
     return is_within_any(path, examined) && !selection.is_excluded(path);
   });
+  return {status, std::move(report)};
 }
 
 }  // namespace
+
+Outcome run(const front::Options& given, const front::Options& options) {
+  try {
+    return build_and_judge(given, options);
+  } catch (const EngineRefused&) {
+    return {kExitFailure, {}};
+  } catch (const os::Interrupted&) {
+    return {kExitInterrupted, {}};
+  }
+}
 
 void add_command(CommandLine& command_line, front::Verb verb, const front::Help& help) {
   for (const report::Rule& rule : all_build_rules())
     front::add_rule_name(front::Finder::build, rule.name);
   front::add_command(command_line, verb, help, [](const front::Options& given) {
-    try {
-      return run(given);
-    } catch (const EngineRefused&) {
-      return kExitFailure;
-    } catch (const os::Interrupted&) {
-      return kExitInterrupted;
-    }
+    return given.list_rules ? list_rules() : run(given, front::completed(given)).status;
   });
 }
 

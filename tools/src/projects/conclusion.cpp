@@ -55,7 +55,7 @@ void print_output_folders(const judging::Verdict& verdict, const std::string& fo
 
 }  // namespace
 
-int conclude(judging::Verdict verdict, const front::Options& options, front::Baseline& baseline,
+int conclude(judging::Verdict& verdict, const front::Options& options, front::Baseline& baseline,
              const front::Baseline::IsExamined& is_examined) {
   report::Report& report = verdict.report;
   std::stable_sort(report.findings.begin(), report.findings.end(),

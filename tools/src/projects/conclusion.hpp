@@ -9,8 +9,8 @@
 namespace cuport::detail::projects {
 
 /// Leaves out the findings that are disabled, ignored by a comment or in the baseline, prints the
-/// report, and returns the exit status.
-int conclude(judging::Verdict verdict, const front::Options& options, front::Baseline& baseline,
+/// report, and returns the exit status. `verdict` is left with the report as it was printed.
+int conclude(judging::Verdict& verdict, const front::Options& options, front::Baseline& baseline,
              const front::Baseline::IsExamined& is_examined);
 
 }  // namespace cuport::detail::projects

@@ -64,8 +64,14 @@ std::string show(const Step& step, const Stream& colours) {
 }  // namespace
 
 std::string unified_diff(const SourceFile& file, const Stream& colours) {
-  if (file.bytes == file.bytes_on_disk) return "";
-  const std::vector<Step> steps = align(lines_of(file.bytes_on_disk), lines_of(file.bytes));
+  return unified_diff(display_path(file.path), file.bytes_on_disk, file.bytes, colours);
+}
+
+std::string unified_diff(std::string path, std::optional<std::string_view> before,
+                         std::optional<std::string_view> after, const Stream& colours) {
+  if (before == after) return "";
+  const std::vector<Step> steps =
+      align(lines_of(before.value_or("")), lines_of(after.value_or("")));
   std::vector<bool> is_shown(steps.size() + kContextLines + 1);
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (steps[i].mark == ' ') continue;
@@ -73,13 +79,15 @@ std::string unified_diff(const SourceFile& file, const Stream& colours) {
       is_shown[k] = true;
   }
 
-  std::string path = display_path(file.path);
   if (starts_with(path, "/")) path.erase(0, 1);
   // A tab tells `patch` where a name with spaces ends.
   if (contains(path, " ")) path += '\t';
-  std::string diff = colours.paint(Style::bold, text("--- a/{0}\n+++ b/{0}", path)) + "\n";
-  std::size_t old_line = 1;
-  std::size_t new_line = 1;
+  const std::string names =
+      text("--- {}\n+++ {}", before ? "a/" + path : "/dev/null", after ? "b/" + path : "/dev/null");
+  std::string diff = colours.paint(Style::bold, names) + "\n";
+  // The range of an empty side starts at 0.
+  std::size_t old_line = before.value_or("").empty() ? 0 : 1;
+  std::size_t new_line = after.value_or("").empty() ? 0 : 1;
   for (std::size_t i = 0; i < steps.size();) {
     const std::size_t old_start = old_line;
     const std::size_t new_start = new_line;
@@ -96,6 +104,16 @@ std::string unified_diff(const SourceFile& file, const Stream& colours) {
     diff += text("{}\n{}", colours.paint(Style::note, range), body);
   }
   return diff;
+}
+
+std::vector<int> lines_after_edits(std::string_view before, std::string_view after) {
+  std::vector<int> numbers;
+  int number = 1;
+  for (const Step& step : align(lines_of(before), lines_of(after))) {
+    if (step.mark != '+') numbers.push_back(number);
+    if (step.mark != '-') ++number;
+  }
+  return numbers;
 }
 
 }  // namespace cuport::detail

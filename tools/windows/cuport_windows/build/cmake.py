@@ -44,8 +44,9 @@ class CMake(System):
         say("configuring with CMake")
         self._folder.mkdir(exist_ok=True)
         source = self.run.workspace.build_file.parent
+        # On Windows, WIN32 is true ahead of project() too, where no toolchain file has been read.
         command = [
-            "cmake", "-S", str(source), "-B", ".", "-Wno-dev",
+            "cmake", "-S", str(source), "-B", ".", "-Wno-dev", "-DWIN32=1",
             "-DCMAKE_BUILD_TYPE=Release", *self.run.request.options,
         ]  # fmt: skip
         self._steps.require("CMake", command, self._folder, step="configure")

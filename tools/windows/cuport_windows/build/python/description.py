@@ -25,9 +25,10 @@ _NAMED_LIKE_THEIR_MODULES = """
 _USUALLY_INSTALLED = {
     **{name: name for name in _NAMED_LIKE_THEIR_MODULES.split()},
     "Cython": "cython", "PIL": "pillow", "pkg_resources": "setuptools<81",
-    "skbuild": "scikit-build", "yaml": "pyyaml", "cuport_dropin": "torch", "cuport.torch": "torch",
+    "skbuild": "scikit-build", "yaml": "pyyaml", "cuport.torch": "torch",
 }  # fmt: skip
 _IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([\w.,\t ]+))", re.M)
+_DROPIN_FOR_PYTORCH = re.compile(rb"\bcuport_dropin\b(?![ \t]+import[ \t]+setup\b)")
 _TEST_FILE = re.compile(r"(test_.*|.*_test|conftest)\.py")
 
 
@@ -43,6 +44,9 @@ def _imported_by(files: Iterable[Path], folders: list[Path]) -> set[str]:
         seen.add(file)
         lists = (os.fsdecode(one or other) for one, other in _IMPORT.findall(file.read_bytes()))
         modules = {each.strip().partition(" ")[0] for text in lists for each in text.split(",")}
+        # All that a copy of the drop-in offers, but for `setup`, needs PyTorch.
+        if _DROPIN_FOR_PYTORCH.search(file.read_bytes()):
+            foreign.add("torch")
         foreign |= modules & {"cuport.torch"}
         names = {each.partition(".")[0] for each in modules}
         for name in names - {""} - foreign:
