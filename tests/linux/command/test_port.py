@@ -148,7 +148,9 @@ class Copy(PortTest):
         before = self.contents()
         self.port()
         after = self.contents()
-        self.assertEqual([name for name in after if after[name] != before[name]], ["CMakeLists.txt"])
+        self.assertEqual(
+            [name for name in after if after[name] != before[name]], ["CMakeLists.txt"]
+        )
         self.assertIn(b'include("my deps/cuport/adopt.cmake")', after["CMakeLists.txt"])
 
     def test_git_takes_every_file_whatever_the_project_ignores(self):
@@ -221,10 +223,14 @@ class Python(PortTest):
         self.port()
         self.assertEqual(self.calls("linux", "lib/setup.py"), ["setuptools", "setup"])
         self.assertEqual(self.calls("win32", "lib/setup.py"), ["dropin", "setup"])
-        self.assertEqual(self.contents()["lib/MANIFEST.in"], b"include a.h\ngraft third_party/cuport\n")
+        self.assertEqual(
+            self.contents()["lib/MANIFEST.in"], b"include a.h\ngraft third_party/cuport\n"
+        )
         for name, data in self.contents().items():
             if name.endswith(".py"):
-                imports = [each for each in ast.walk(ast.parse(data)) if isinstance(each, ast.Import)]
+                imports = [
+                    each for each in ast.walk(ast.parse(data)) if isinstance(each, ast.Import)
+                ]
                 self.assertNotIn("torch", [each.names[0].name for each in imports], name)
 
 
@@ -241,7 +247,9 @@ class CMake(PortTest):
         ):
             with self.subTest(opening):
                 rest = "add_executable(app a.cpp)"
-                self.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.10)\n{opening}{rest}")
+                self.write(
+                    "CMakeLists.txt", f"cmake_minimum_required(VERSION 3.10)\n{opening}{rest}"
+                )
                 before = self.commands()
                 self.port()
                 self.assertEqual(self.commands(), before)
@@ -261,7 +269,7 @@ class CMake(PortTest):
                 expected = shlex.split(result.partition(" ! ")[0] if arrow else given)
                 cases.append((tool, shlex.split(given), expected))
         script = f"include({COPY}/cmake/cuport-translate.cmake)\n" + "".join(
-            f"_cuport_translate_{tool}([[{';'.join(given)}]] out)\nmessage(\"${{out}}\")\n"
+            f'_cuport_translate_{tool}([[{";".join(given)}]] out)\nmessage("${{out}}")\n'
             for tool, given, _ in cases
         )
         results = self.call(CMAKE, "-P", self.write("t.cmake", script)).splitlines()

@@ -88,6 +88,7 @@ class Vendor(CommandTest):
             manifest.write("0123456789abcdef ../../src/CMakeLists.txt\n")
         before = self.contents()
         self.assertIn("folder of its own", self.call(CUPORT, "vendor", "src", status=2))
+        self.assertIn("folder of its own", self.call(CUPORT, "vendor", "--force", ".", status=2))
         self.assertIn("is a file", self.call(CUPORT, "vendor", HEADER, status=2))
         self.assertIn("name one folder", self.call(CUPORT, "vendor", status=2))
         self.assertIn("within the folder", self.call(CUPORT, "vendor", "--force", COPY, status=2))

@@ -96,14 +96,16 @@ class Port(BuildTest):
                 """,
             "answer.cpp": LINUX_ONLY, "main.cpp": MAIN, "k.cu": KERNEL,
         })  # fmt: skip
-        self.assertIn("Linked 1 file (app.exe)", self.port())
+        self.assertIn("Compiled 3 files", self.port())
 
     def test_make_and_what_is_left_by_hand(self):
         self.makefile("""
             FLAGS = -arch=sm_60 -Xcompiler "-Wextra -fPIC"
             LIBS = -lm
-            app: main.cpp answer.cpp k.cu
+            app: main.cpp answer.obj k.cu
             > nvcc $(FLAGS) -o $@ $^ $(LIBS)
+            answer.obj: answer.cpp
+            > cl -nologo -c $<
             """)
         forking = "#include <unistd.h>\nint answer() { return fork(); }\n"
         self.write({"answer.cpp": forking, "main.cpp": MAIN, "k.cu": KERNEL})
@@ -116,7 +118,7 @@ class Port(BuildTest):
         done = self.call(CUPORT, "port", "--no-toolkit", "--format=json")
         self.assertEqual(json.loads(done.stdout)["findings"], [])
         self.assertIn("Linked 1 file (app.exe)", done.stderr)
-        self.assertNotIn("and the drop-in", done.stderr)
+        self.assertNotIn("has not adopted the drop-in", done.stderr)
 
     def test_setup_py_without_pytorch(self):
         self.write({

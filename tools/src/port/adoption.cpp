@@ -143,9 +143,8 @@ class Adopter {
   }
 
   void adopt_in_cmake(const std::string& path) {
-    const std::optional<std::string> bytes =
-        adopted_cmake_lists(changes_.read(path), way_from(path));
-    if (!bytes) return refuse(path, "it does not call project()");
+    const std::optional<std::string> bytes = adopted_cmake_lists(path, way_from(path));
+    if (!bytes) return refuse(path, "no call of project() could be read in it");
     edit(path, *bytes);
     result_.adopted.push_back(path);
     needs_.insert("cmake");

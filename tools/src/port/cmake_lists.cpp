@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "check/build/cmake_commands.hpp"
+#include "check/source/reading.hpp"
 #include "port/text_files.hpp"
 #include "text.hpp"
 #include "words.hpp"
@@ -13,7 +15,6 @@ namespace {
 struct Call {
   /// In lower case.
   std::string name;
-  /// Without their comments.
   std::string arguments;
   /// The start of its first line, and of the line after its last one.
   std::size_t begin = 0;
@@ -21,76 +22,32 @@ struct Call {
   /// How many blocks, such as if(), are open after it.
   int depth = 0;
 };
-
-/// Finds the commands of a file, by the grammar in CMake's manual, cmake-language(7).
-class Scanner {
- public:
-  explicit Scanner(const std::string& bytes) : bytes_(bytes) {}
-
-  std::vector<Call> calls() {
-    std::vector<Call> calls;
-    int depth = 0;
-    for (std::size_t line = 0; at_ < bytes_.size();) {
-      if (!is_name_character(bytes_[at_])) {
-        if (take() == "\n") line = at_;
-        continue;
-      }
-      Call call{"", "", line};
-      while (at_ < bytes_.size() && is_name_character(bytes_[at_])) call.name += lower_case(take());
-      call.arguments = take_rest_of_call();
-      depth += is_one_of(call.name, "if foreach while function macro block");
-      depth -= is_one_of(call.name, "endif endforeach endwhile endfunction endmacro endblock");
-      call.end = line = at_;
-      call.depth = depth;
-      calls.push_back(std::move(call));
-    }
-    return calls;
-  }
-
- private:
-  /// The arguments. It takes the line's end too, and any comment before that.
-  std::string take_rest_of_call() {
-    std::string arguments;
-    for (int open = 0; at_ < bytes_.size();) {
-      const std::string_view piece = take();
-      if (piece == "\n" && open == 0) break;
-      open += int{piece == "("} - int{piece == ")"};
-      if (open > 0 && piece[0] != '#') arguments += piece;
-    }
-    return arguments;
-  }
-
-  /// A comment, a quoted or bracket argument, an escape, or else one character.
-  std::string_view take() {
-    const std::size_t begin = at_++;
-    const char first = bytes_[begin];
-    const bool starts_a_word = begin == 0 || contains(" \t\r\n(", bytes_.substr(begin - 1, 1));
-    if (first == '\\') ++at_;
-    if (first == '[' && starts_a_word) skip_bracket(begin);
-    if (first == '#' && !skip_bracket(at_)) at_ = bytes_.find('\n', at_);
-    if (first == '"') {
-      while (at_ < bytes_.size() && bytes_[at_] != '"') at_ += bytes_[at_] == '\\' ? 2 : 1;
-      ++at_;
-    }
-    at_ = std::min(at_, bytes_.size());
-    return bytes_.substr(begin, at_ - begin);
-  }
-
-  /// Moves past `[==[...]==]` if that starts at `begin`.
-  bool skip_bracket(std::size_t begin) {
-    if (bytes_.substr(begin, 1) != "[") return false;
-    const std::size_t second = bytes_.find_first_not_of('=', begin + 1);
-    if (second == std::string_view::npos || bytes_[second] != '[') return false;
-    const std::string closing = "]" + std::string(second - begin - 1, '=') + "]";
-    at_ = std::min(bytes_.find(closing, second), bytes_.size()) + closing.size();
-    return true;
-  }
-
-  std::string_view bytes_;
-  std::size_t at_ = 0;
-};
-
 using Calls = std::vector<Call>;
+
+/// The start of the line after the one that has `offset`. A bracket comment may carry that line on.
+Offset line_after(const SourceFile& file, Offset offset) {
+  for (const Token& comment : file.comments) {
+    if (comment.begin >= offset && comment.begin < file.line_end(offset)) offset = comment.end();
+  }
+  return file.next_line(offset);
+}
+
+Calls calls_in(SourceFile& file) {
+  Calls calls;
+  int depth = 0;
+  for (const build::CMakeCommand& command : build::read_commands({&file})) {
+    const TokenRange range = command.arguments;
+    Call call{command.name, "",
+              std::max(file.line_start(file.code[range.begin - 2].begin), file.mark_size()),
+              line_after(file, file.code[range.end].begin)};
+    for (int i = range.begin; i < range.end; ++i) call.arguments += text(" {}", file.code[i].text);
+    if (is_one_of(call.name, "if foreach while function macro block")) ++depth;
+    if (is_one_of(call.name, "endif endforeach endwhile endfunction endmacro endblock")) --depth;
+    call.depth = depth;
+    calls.push_back(std::move(call));
+  }
+  return calls;
+}
 
 /// The call at which CMake would try nvcc with the project's own architectures or flags, if any.
 Calls::const_iterator early_trial_of_nvcc(const Calls& calls) {
@@ -115,8 +72,11 @@ std::string inclusion_of(const std::string& copy, const std::string& indentation
 
 }  // namespace
 
-std::optional<std::string> adopted_cmake_lists(const std::string& bytes, const std::string& copy) {
-  const Calls calls = Scanner(bytes).calls();
+std::optional<std::string> adopted_cmake_lists(const std::string& path, const std::string& copy) {
+  const std::unique_ptr<SourceFile> file = lexed(path);
+  if (!file || file->is_utf16()) return std::nullopt;
+  const std::string& bytes = file->bytes;
+  const Calls calls = calls_in(*file);
   const auto adopts = [](const Call& call) {
     return call.name == "include" && contains(call.arguments, "/adopt.cmake");
   };

@@ -19,7 +19,7 @@ from .mirror import Changes
 from .system import Run
 
 # nvcc.exe reads the first two itself, and CMake the last.
-_READ_BY_THE_TOOLS = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CUDAARCHS")
+_READ_BY_THE_TOOLS = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CL", "_CL_", "CUDAARCHS")
 # These differ from one shell or one call to the next, and tell a build nothing.
 _VOLATILE = re.compile(r"_|(OLD)?PWD|SHLVL|TMPDIR|(SSH|XDG|TERM|TMUX|DBUS|WINDOW|CUPORT_BUILD).*")
 _SCRIPTS = (".sh", ".py", ".pl")

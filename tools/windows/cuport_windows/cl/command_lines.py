@@ -10,6 +10,12 @@ from collections.abc import Iterable
 from ..messages import Failure
 
 LINK = ("/link", "-link")
+VARIABLES = {
+    "cl": ("CL", "_CL_"),
+    "link": ("LINK", "_LINK_"),
+    "nvcc": ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"),
+}
+"""The variables whose words a program puts before and after those of its command line."""
 
 _DEEPEST_RESPONSE_FILE = 8
 _PIECE = re.compile(r'(\\*)"|(\s+)|(\\+|[^\s"\\]+)')

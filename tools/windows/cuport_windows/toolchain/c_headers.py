@@ -135,7 +135,11 @@ RECIPE = Recipe(
         ("inttypes.h", 'FAST16 "h', 'FAST16 "'),
         # Ports write `#define stat _stat` ahead of this header. Microsoft's takes that, whereas
         # MinGW's would define `struct _stat64i32` twice.
-        ("sys/stat.h", "#pragma pack(push", '#pragma push_macro("stat")\n#undef stat\n#pragma pack(push'),
+        (
+            "sys/stat.h",
+            "#pragma pack(push",
+            '#pragma push_macro("stat")\n#undef stat\n#pragma pack(push',
+        ),
         ("sys/stat.h", "#pragma pack(pop)", '#pragma pack(pop)\n#pragma pop_macro("stat")'),
         # For Windows 10, the SDK declares what its latest release has, and MinGW its first.
         (

@@ -69,10 +69,7 @@ def _words_for_kit(call: Call, setup: Setup) -> list[str]:
     def folders_in(variable: str) -> list[str]:
         return [each for each in call.variables.get(variable, "").split(";") if each]
 
-    before, after = {
-        "cl": ("CL", "_CL_"), "link": ("LINK", "_LINK_"),
-        "nvcc": ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"),
-    }.get(call.program, ("?", "?"))  # fmt: skip
+    before, after = command_lines.VARIABLES.get(call.program, ("?", "?"))
     # The paths in response files are Windows's too.
     words = with_options_files_read([*words_in(before), *call.words, *words_in(after)])
     libraries = [f"/LIBPATH:{each}" for each in (*folders_in("LIB"), *setup.library_folders)]
