@@ -65,6 +65,7 @@ class SetupScripts(BuildTest):
                 "cxx = []\nif sys.platform == 'darwin':\n    cxx += ['-stdlib=libc++']\n",
                 "cxx = []\nrun(['git', '-g', '--all', '-f'])\nif '-g' in sys.argv: pass\n",
                 "hip = bool(torch.version.hip)\ncxx = ['-O3'] if hip else []\n",
+                "for f in ['-std=c++14', '-g']:\n    if has_flag(f):\n        cxx = [f]\n",
                 "def same(a):\n    return a\ncxx = {'cxx': same([]), 'nvcc': same(['-O3'])}\n",
                 "def f():\n    cxx = ['-g']\n    run(cxx)\ncxx = []\n",
                 "from torch.utils import cpp_extension\nrun(['g++', '-std=c++11'])\n",

@@ -47,6 +47,14 @@ def _rest(given: Keys, sought: Keys) -> Keys | None:
     return sought[len(given) :] if is_there else None
 
 
+def _tries_each(loop: ast.For | ast.comprehension) -> bool:
+    """Whether the loop keeps only what a function accepts, as a probe of the compiler does."""
+    body = loop.body if isinstance(loop, ast.For) else []
+    tests = [*getattr(loop, "ifs", []), *(each.test for each in body if isinstance(each, ast.If))]
+    tried = {last_name(each) for test in tests if isinstance(test, ast.Call) for each in test.args}
+    return isinstance(loop.target, ast.Name) and loop.target.id in tried
+
+
 class Flow:
     def __init__(self, scopes: Scopes, windows_alone: Container[ast.AST]) -> None:
         self.stores: dict[Variable, list[Store]] = defaultdict(list)
@@ -81,7 +89,7 @@ class Flow:
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign)) and node.value:
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                 self._store(target, Store((), node.value, replaces=self._replaces(node, target)))
-        elif isinstance(node, (ast.For, ast.comprehension)):
+        elif isinstance(node, (ast.For, ast.comprehension)) and not _tries_each(node):
             self._store(node.target, Store((), node.iter))
         elif isinstance(node, ast.Return) and node.value:
             self._store(self._scopes.scope[node], Store((), node.value))
