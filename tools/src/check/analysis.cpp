@@ -70,10 +70,10 @@ void put_in_order(std::vector<Finding>& findings) {
 
 std::vector<std::string> notes_on(const Facts& facts, const Parsed& parsed) {
   std::vector<std::string> notes;
-  if (parsed.used_cuda_model) {
+  if (parsed.has_read_from(kCudaModelFolder)) {
     notes.emplace_back("No CUDA toolkit was read; a built-in model of its headers stood in.");
   }
-  if (parsed.used_torch_model) {
+  if (parsed.has_read_from(kTorchModelFolder)) {
     notes.emplace_back("No PyTorch headers were read; a built-in model of them stood in.");
   }
   for (const SourceFile* file : facts.project().checked_files()) {
@@ -87,33 +87,38 @@ std::vector<std::string> notes_on(const Facts& facts, const Parsed& parsed) {
 
 }  // namespace
 
-Report analyse(Project& project, const CheckOptions& options) {
+Report analyse(Project& project, const CheckOptions& options,
+               std::shared_ptr<SharedHeaders> shared_headers) {
   project.refresh();
   const CompileFlags flags(project, options);
   Parsed parsed;
   const Facts facts(project, options, flags, parsed);
-  parsed = parse_project(facts, flags, options.fix || options.diff);
+  parsed = parse_project(facts, flags, *shared_headers, !options.clean);
   const Files vendored = unported_vendored_headers(project);
   detect(facts, vendored, parsed.findings);
 
   Report report;
+  report.shared_headers = std::move(shared_headers);
   for (Finding& finding : parsed.findings) {
-    if ((options.with_dropin && finding.is_cured_by_dropin) || !applies(facts, vendored, finding))
+    if ((finding.is_optional && !is_one_of(finding.rule, join(options.enabled_rules, " "))) ||
+        (options.with_dropin && finding.is_cured_by_dropin) || !applies(facts, vendored, finding))
       continue;
     if (!finding.place.file->is_checked) leave_vendored(finding);
     if (finding.place.file->is_kernel_text && finding.rule == "long-width") {
       finding.edits.clear();
+      finding.suggestion.clear();
       finding.advice = "Write `long long` where 64 bits are meant; NVRTC has no <stdint.h>.";
     }
     if (finding.place.file->host != nullptr) {
       if (finding.best_cure() == Cure::fix) finding.withhold("it is in a Python string");
+      finding.suggestion.clear();
       finding.place = finding.place.on_disk();
       finding.group = {};
     }
     report.findings.push_back(std::move(finding));
   }
   put_in_order(report.findings);
-  withhold_unseen_edits(facts, report.findings);
+  screen_edits(facts, report.findings);
   report.gaps = find_gaps(facts, parsed);
   report.skipped = project.selection().skipped;
   report.skipped["vendored"] -= vendored.size();

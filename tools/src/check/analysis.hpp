@@ -3,6 +3,7 @@
 #define CUPORT_TOOLS_CHECK_ANALYSIS_HPP
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,13 @@ struct Report {
   /// How many files of each kind, such as "generated", were left out.
   std::map<std::string, std::size_t> skipped;
   std::size_t files_checked = 0;
-  /// What `mend` compares the edited files with.
+  /// What `mend` proves its edits with.
   std::vector<Parse> parses;
+  std::shared_ptr<SharedHeaders> shared_headers;
 };
 
-Report analyse(Project& project, const CheckOptions& options);
+Report analyse(Project& project, const CheckOptions& options,
+               std::shared_ptr<SharedHeaders> shared_headers = std::make_shared<SharedHeaders>());
 
 }  // namespace cuport::detail
 

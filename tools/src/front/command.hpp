@@ -40,7 +40,6 @@ struct BuildOptions {
   std::vector<std::string> uncopied;
   std::string output;
   int timeout = 0;
-  bool clean = false;
   bool no_build_files = false;
 
   std::vector<std::string> test_arguments;

@@ -27,10 +27,13 @@ struct SharedOptions {
   bool no_settings = false;
   bool write_baseline = false;
   bool list_rules = false;
+  /// Take nothing from the cache.
+  bool clean = false;
 };
 
 struct CheckOptions : SharedOptions {
   std::string explained_rule;
+  std::vector<std::string> enabled_rules;
   int parse_seconds = 0;
   bool fix = false;
   bool diff = false;

@@ -30,15 +30,15 @@ struct Outcome {
   /// Both streams. If the program did not start or finish, the last line says so.
   std::string output;
 };
-/// Runs a program with no input, and stops it if it takes more than two minutes.
-Outcome capture(const Path& program, const Words& arguments);
+/// Importing PyTorch from a cold disk takes tens of seconds.
+constexpr int kCaptureSeconds = 120;
+
+/// Runs a program with no input, and stops it if it takes more than `seconds`.
+Outcome capture(const Path& program, const Words& arguments, int seconds = kCaptureSeconds);
 
 /// Runs a program with this one's streams and environment, and returns its exit status; where the
 /// system allows, it takes this one's place. Throws std::system_error if it cannot start.
 int hand_over(const Path& program, const Words& command);
-
-/// Importing PyTorch from a cold disk takes tens of seconds.
-constexpr int kCaptureSeconds = 120;
 
 }  // namespace cuport::detail::os
 

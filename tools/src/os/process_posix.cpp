@@ -40,9 +40,9 @@ int start(Words command, int output, pid_t& child) {
 }
 
 // The status from waitpid, or nothing if the child had to be stopped.
-std::optional<int> wait_for(pid_t child) {
+std::optional<int> wait_for(pid_t child, int seconds) {
   using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + std::chrono::seconds(kCaptureSeconds);
+  const auto deadline = Clock::now() + std::chrono::seconds(seconds);
   while (Clock::now() < deadline) {
     int status = 0;
     if (waitpid(child, &status, WNOHANG) != 0) return status;
@@ -90,7 +90,7 @@ void set_variable(const std::string& name, const std::string& value) {
   }
 }
 
-Outcome capture(const Path& program, const Words& arguments) {
+Outcome capture(const Path& program, const Words& arguments, int seconds) {
   // A file, since a pipe would stay open for as long as any grandchild lives.
   const OpenFile log(std::tmpfile());
   if (!log) throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
@@ -100,9 +100,9 @@ Outcome capture(const Path& program, const Words& arguments) {
   if (const int error = start(command, fileno(log.get()), child)) {
     return {false, "it did not start: " + std::generic_category().message(error)};
   }
-  const std::optional<int> status = wait_for(child);
+  const std::optional<int> status = wait_for(child, seconds);
   const std::string output = read_from_start(fileno(log.get()));
-  if (!status) return {false, text("{}\nit did not finish in {} s", output, kCaptureSeconds)};
+  if (!status) return {false, text("{}\nit did not finish in {} s", output, seconds)};
   return {*status == 0, output};
 }
 

@@ -145,7 +145,7 @@ void set_variable(const std::string& name, const std::string& value) {
   }
 }
 
-Outcome capture(const Path& program, const Words& arguments) {
+Outcome capture(const Path& program, const Words& arguments, int seconds) {
   const Handle nothing = open_for_child(L"NUL", 0);
   const Handle log = temporary_file();
   Handle child;
@@ -154,9 +154,9 @@ Outcome capture(const Path& program, const Words& arguments) {
   } catch (const std::system_error& error) {
     return {false, "it did not start: " + error.code().message()};
   }
-  if (WaitForSingleObject(child.get(), kCaptureSeconds * 1000) != WAIT_OBJECT_0) {
+  if (WaitForSingleObject(child.get(), static_cast<DWORD>(seconds) * 1000) != WAIT_OBJECT_0) {
     TerminateProcess(child.get(), 1);
-    return {false, text("{}\nit did not finish in {} s", read_from_start(log), kCaptureSeconds)};
+    return {false, text("{}\nit did not finish in {} s", read_from_start(log), seconds)};
   }
   return {exit_status(child) == 0, read_from_start(log)};
 }

@@ -39,6 +39,13 @@ Json as_object(const Finding& finding) {
   }
   object["advice"] = finding.advice;
   if (!finding.details.empty()) object["details"] = finding.details;
+  for (const auto& [line, column, end_line, end_column, words] : finding.replacements) {
+    object["suggestion"].push_back({{"line", line},
+                                    {"column", column},
+                                    {"end_line", end_line},
+                                    {"end_column", end_column},
+                                    {"text", words}});
+  }
   add_fields(object, finding.fields);
   return object;
 }
@@ -68,6 +75,20 @@ Json sarif_locations(const std::string& path, int line, int column) {
   return Json::array({location});
 }
 
+Json sarif_fix(const Finding& finding) {
+  Json change;
+  change["artifactLocation"]["uri"] = as_uri(finding.path);
+  for (const auto& [line, column, end_line, end_column, words] : finding.replacements) {
+    const Json region = {{"startLine", line},
+                         {"startColumn", column},
+                         {"endLine", end_line},
+                         {"endColumn", end_column}};
+    change["replacements"].push_back(
+        {{"deletedRegion", region}, {"insertedContent", with_text(words)}});
+  }
+  return {{"description", with_text(finding.advice)}, {"artifactChanges", Json::array({change})}};
+}
+
 Json sarif_result(const Finding& finding, const std::vector<Rule>& rules) {
   Json result = {{"ruleId", finding.rule}};
   for (std::size_t i = 0; i < rules.size(); ++i) {
@@ -76,6 +97,7 @@ Json sarif_result(const Finding& finding, const std::vector<Rule>& rules) {
   result["level"] = name_of(finding.severity);
   result["message"] = with_text(describe_fully(finding));
   result["locations"] = sarif_locations(finding.path, finding.line, finding.column);
+  if (!finding.replacements.empty()) result["fixes"].push_back(sarif_fix(finding));
   result["properties"] = Json::object();
   if (finding.cure) result["properties"]["cure"] = name_of_cure(*finding.cure);
   add_fields(result["properties"], finding.fields);

@@ -32,6 +32,15 @@ struct Rule {
   std::string advice;
 };
 
+/// A change of the finding's file. It replaces the text up to, but not at, the end.
+struct Replacement {
+  int line = 0;
+  int column = 0;
+  int end_line = 0;
+  int end_column = 0;
+  std::string text;
+};
+
 struct Finding {
   /// As the user would write it.
   std::string path;
@@ -48,6 +57,9 @@ struct Finding {
   std::string source_line;
   /// Lines to show beneath it, such as a compiler's notes.
   std::vector<std::string> details;
+  /// An edit that has no proof, for a person to judge, and the lines that it would give.
+  std::vector<Replacement> replacements;
+  std::vector<std::string> suggested_lines;
   std::vector<Field> fields;
 };
 

@@ -71,6 +71,9 @@ std::string in_full(const Finding& finding, const Stream& colours) {
     }
   }
   for (const std::string& line : finding.details) lines += text("      = {}\n", printable(line));
+  const char* label = "suggestion:";
+  for (const std::string& line : finding.suggested_lines)
+    lines += text("      = {:11} {}\n", std::exchange(label, ""), printable(as_valid_utf8(line)));
   return lines;
 }
 

@@ -9,8 +9,10 @@
 #include "gnu/database_file.hpp"
 #include "gnu/shell.hpp"
 #include "os/files.hpp"
+#include "os/process.hpp"
 #include "text.hpp"
 #include "toolkit/finder.hpp"
+#include "words.hpp"
 
 namespace cuport::detail {
 namespace {
@@ -28,18 +30,18 @@ constexpr std::string_view kTorchHeaders =
 constexpr std::string_view kWindowsModelFolder = "/cuport-model/windows";
 constexpr std::string_view kOtherModelFolder = "/cuport-model/other";
 // clang comes without <omp.h>.
-constexpr std::string_view kOpenMp =
+constexpr const char* kOpenMp =
     "int omp_get_thread_num(void), omp_get_num_threads(void), omp_get_max_threads(void);\n"
     "int omp_get_num_procs(void), omp_in_parallel(void);\n"
     "void omp_set_num_threads(int);\ndouble omp_get_wtime(void);\n";
 // Each of glibc's headers begins with this one. See also model/windows_model.h.
-constexpr std::string_view kWordSizeOfWindows =
+constexpr const char* kWordSizeOfWindows =
     "#define __WORDSIZE 32\n#define __WORDSIZE32_SIZE_ULONG 0\n#define __WORDSIZE32_PTRDIFF_LONG "
     "0\n"
     "#define __WORDSIZE_TIME64_COMPAT32 0\n"
     "#ifndef CUPORT_MODEL_TYPES\n#define CUPORT_MODEL_TYPES\n"
     "typedef long long intptr_t, ssize_t, time_t;\n#endif\n";
-constexpr std::string_view kPlatformOfWindows =
+constexpr const char* kPlatformOfWindows =
     "#define _WIN32 1\n#define _WIN64 1\n"
     "int _fseeki64(void*, long long, int);\nlong long _ftelli64(void*);\n";
 constexpr std::string_view kOnlyPrinting = "message option";
@@ -104,12 +106,29 @@ void add_windows_target(std::vector<std::string>& words, bool is_for_device, boo
   if (is_cpp) words.emplace_back("-D_GNU_SOURCE");
 }
 
+/// Visual Studio formats a launch as `k << <1, 2 >> > ()`, which nvcc takes and clang does not. The
+/// brackets are joined in place, so that no offset moves.
+std::string with_launches_joined(std::string code) {
+  for (auto open = code.find("<< <"); open != std::string::npos;
+       open = code.find("<< <", open + 1)) {
+    const std::size_t last = code.find_last_not_of(" \t", open - 1);
+    if (!ends_with(std::string_view(code).substr(0, last + 1), "operator"))
+      code.replace(open, 4, " <<<");
+  }
+  for (auto open = code.find("<<<"); open != std::string::npos; open = code.find("<<<", open + 1)) {
+    const std::size_t close =
+        std::string_view(code).substr(0, code.find(';', open)).find(">> >", open);
+    if (close != std::string::npos) code.replace(close, 4, ">>> ");
+  }
+  return code;
+}
+
 bool includes_pytorch(const Project& project) {
   for (const SourceFile* file : project.sources()) {
     if (file->host != nullptr && !file->is_kernel_text) return true;
     for (const Directive& directive : file->directives) {
       for (const HeaderName& header : project.headers_named(*file, directive)) {
-        if (is_one_of(header.name.substr(0, header.name.find('/')), "torch ATen c10")) return true;
+        if (is_of_pytorch(header.name)) return true;
       }
     }
   }
@@ -128,6 +147,10 @@ std::string find_database(const Project& project, const CheckOptions& options) {
 }
 
 }  // namespace
+
+bool is_of_pytorch(const std::string& header) {
+  return is_one_of(header.substr(0, header.find('/')), "torch ATen c10");
+}
 
 CompileFlags::CompileFlags(const Project& project, const CheckOptions& options)
     : project_(project),
@@ -194,6 +217,16 @@ bool CompileFlags::is_cuda(const SourceFile& file) const {
 
 std::vector<std::string> CompileFlags::arguments(const SourceFile& file,
                                                  const Reading& reading) const {
+  std::vector<std::string> words = arguments_for_libraries(file, reading);
+  // They are guesses, so they come after the libraries' folders, but before the models of those.
+  auto at = std::find(words.begin(), words.end(), "-idirafter");
+  for (const std::string& folder : project_.include_folders(file))
+    at = words.insert(at, {"-idirafter", folder}) + 2;
+  return words;
+}
+
+std::vector<std::string> CompileFlags::arguments_for_libraries(const SourceFile& file,
+                                                               const Reading& reading) const {
   std::vector<std::string> words = {"-ferror-limit=0", "-fno-spell-checking"};
   // For Windows, a format that does not suit its argument counts as an error.
   if (!reading.is_for_windows) words.emplace_back("-w");
@@ -211,7 +244,9 @@ std::vector<std::string> CompileFlags::arguments(const SourceFile& file,
     add({"-xcuda", standard, "-nocudalib", "--cuda-gpu-arch=sm_80",
          reading.is_device_side ? "--cuda-device-only" : "--cuda-host-only"});
     // Of a toolkit newer than itself, clang would expect the launch functions of CUDA 9.
-    if (has_toolkit) add({"--cuda-path=" + toolkit_, "-Xclang", "-target-sdk-version=12.0"});
+    if (has_toolkit)
+      add({"--cuda-path=" + toolkit_, "-Xclang", "-target-sdk-version=12.0", "-include",
+           cuda_model + "/host_model.h"});
     if (!has_toolkit) add({"-nocudainc", "-include", cuda_model + "/cuda_model.h"});
   } else if (file.kind == FileKind::c) {
     add({"-xc"});
@@ -238,8 +273,8 @@ std::vector<std::string> CompileFlags::arguments(const SourceFile& file,
 
   // Guesses come last, so that they hide nothing.
   if (has_toolkit) add({"-isystem", toolkit_ + "/include", "-isystem", toolkit_ + "/include/cccl"});
-  for (const std::string& folder : project_.include_folders(file)) add({"-idirafter", folder});
-  if (torch_ != nullptr) {
+  // For Windows only errors are compared, and the model shows those in a tenth of the time.
+  if (torch_ != nullptr && !reading.is_for_windows) {
     for (const std::string& folder : torch_->include_folders) add({"-isystem", folder});
     // A build of PyTorch for the CPU alone has the CUDA headers, but not the one that CMake writes.
     add({"-DTORCH_EXTENSION_NAME=extension", "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"});
@@ -252,9 +287,11 @@ std::vector<std::string> CompileFlags::arguments(const SourceFile& file,
   return words;
 }
 
-std::vector<VirtualFile> CompileFlags::virtual_files() const {
+std::vector<VirtualFile> CompileFlags::virtual_files(
+    const std::map<const SourceFile*, std::string>& edited) const {
   std::vector<VirtualFile> files = {{text("{}/cuda_model.h", kCudaModelFolder), cuda_model()},
-                                    {text("{}/torch_model.h", kTorchModelFolder), torch_model()}};
+                                    {text("{}/torch_model.h", kTorchModelFolder), torch_model()},
+                                    {text("{}/host_model.h", kCudaModelFolder), host_model()}};
   files.push_back({text("{}/omp.h", kOtherModelFolder), kOpenMp});
   files.push_back({text("{}/stdint.h", kWindowsModelFolder), windows_model()});
   files.push_back({text("{}/bits/wordsize.h", kWindowsModelFolder), kWordSizeOfWindows});
@@ -266,10 +303,51 @@ std::vector<VirtualFile> CompileFlags::virtual_files() const {
     files.push_back({text("{}/{}", kTorchModelFolder, name), "#include <torch_model.h>\n"});
   }
   for (const SourceFile* file : project_.sources()) {
-    if (file->text != file->bytes_on_disk || file->host != nullptr)
-      files.push_back({file->path, file->text});
+    const auto entry = edited.find(file);
+    std::string read = with_launches_joined(entry != edited.end() ? entry->second : file->text);
+    if (read != file->bytes_on_disk || file->host != nullptr)
+      files.push_back({file->path, std::move(read)});
   }
   return files;
+}
+
+std::string CompileFlags::description() const {
+  std::vector<std::string> all = {toolkit_, build_text_, join(options_.disabled_rules, " ")};
+  for (const std::string& folder : searched_folders()) all.push_back(folder);
+  for (const std::string& folder : options_.include_folders) all.push_back(real_path(folder));
+  for (const auto& [path, command] : commands_)
+    append(all, {path, command.text, join(command.flags, " ")});
+  return join(all, "\n");
+}
+
+std::set<std::string> CompileFlags::searched_folders() const {
+  std::vector<std::string> all = options_.include_folders;
+  append(all, {"/usr/include", "/usr/local/include"});
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    append(all, split(os::variable(name), ":"));
+  if (!toolkit_.empty()) all.push_back(toolkit_ + "/include");
+  if (torch_ != nullptr) append(all, torch_->include_folders);
+  std::set<std::string> folders;
+  for (const std::string& folder : all) folders.insert(real_path(folder));
+  for (const auto& [path, command] : commands_) {
+    for (std::size_t i = 1; i < command.flags.size(); ++i) {
+      if (is_one_of(command.flags[i - 1], kPathFlags)) folders.insert(command.flags[i]);
+    }
+  }
+  return folders;
+}
+
+std::vector<std::string> CompileFlags::arguments_in_database(const SourceFile& file) const {
+  const auto command = commands_.find(file.path);
+  return split(command != commands_.end() ? command->second.text : "", " ");
+}
+
+// Only the name is taken, since a database that came with the project could name any program.
+std::optional<std::string> CompileFlags::gcc_in_database(const SourceFile& file) const {
+  const std::vector<std::string> words = arguments_in_database(file);
+  const std::string name = words.empty() ? "" : name_of(words[0]);
+  if (!is_one_of(name.substr(0, name.find('-')), "gcc g++") || !os::find_program(name)) return {};
+  return name;
 }
 
 std::string CompileFlags::refusal(const SourceFile& file) const {

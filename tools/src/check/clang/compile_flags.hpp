@@ -3,6 +3,7 @@
 #define CUPORT_TOOLS_CHECK_CLANG_COMPILE_FLAGS_HPP
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -15,8 +16,11 @@
 namespace cuport::detail {
 
 /// Where the models of missing headers appear to be.
+inline constexpr std::string_view kModelFolder = "/cuport-model";
 inline constexpr std::string_view kCudaModelFolder = "/cuport-model/cuda";
 inline constexpr std::string_view kTorchModelFolder = "/cuport-model/torch";
+
+bool is_of_pytorch(const std::string& header);
 
 /// How to read one file.
 struct Reading {
@@ -37,8 +41,22 @@ class CompileFlags {
   int jobs() const { return options_.jobs; }
 
   std::vector<std::string> arguments(const SourceFile& file, const Reading& reading) const;
-  /// The models of missing headers, and the files whose text is not that on the disk.
-  std::vector<VirtualFile> virtual_files() const;
+  /// The same, without the project's own include folders.
+  std::vector<std::string> arguments_for_libraries(const SourceFile& file,
+                                                   const Reading& reading) const;
+  /// The models of missing headers, and the files that clang must not read as they are on the disk.
+  /// `edited` has other texts for some of them, and must outlive the result.
+  std::vector<VirtualFile> virtual_files(
+      const std::map<const SourceFile*, std::string>& edited = {}) const;
+  /// All that decides the arguments and the answers below, apart from the project's files.
+  std::string description() const;
+  /// Where an outside header may be sought.
+  std::set<std::string> searched_folders() const;
+  bool has_pytorch() const { return torch_ != nullptr; }
+  /// The whole of the file's command; empty if the database has none.
+  std::vector<std::string> arguments_in_database(const SourceFile& file) const;
+  /// The name of its compiler, if that is a GCC on the PATH.
+  std::optional<std::string> gcc_in_database(const SourceFile& file) const;
 
   bool is_cuda(const SourceFile& file) const;
   bool is_in_database(const SourceFile& file) const { return commands_.count(file.path) != 0; }

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "os/child.hpp"
 #include "terminal.hpp"
 #include "text.hpp"
 
@@ -37,8 +38,7 @@ void Progress::step() {
 }
 
 std::size_t workers(int jobs) {
-  return jobs > 0 ? static_cast<std::size_t>(jobs)
-                  : std::max(1U, std::thread::hardware_concurrency());
+  return jobs > 0 ? static_cast<std::size_t>(jobs) : static_cast<std::size_t>(os::usable_cores());
 }
 
 void in_parallel(std::string_view activity, std::size_t count, int jobs,

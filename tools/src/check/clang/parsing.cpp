@@ -1,10 +1,11 @@
 #include "check/clang/parsing.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <iterator>
 #include <tuple>
 
-#include "check/clang/shared_headers.hpp"
+#include "check/clang/cache.hpp"
 #include "check/clang/sighting.hpp"
 #include "check/clang/walk.hpp"
 #include "check/clang/wire.hpp"
@@ -24,12 +25,11 @@ static auto parts(Finding& value) {
   return std::tie(value.rule, value.severity, value.message, value.advice, value.details,
                   value.found_by, value.place, value.is_cured_by_dropin,
                   value.is_guess_about_template, value.edits, value.headers, value.suggestion,
-                  value.is_optional, value.group, value.only_follows, value.mends_broken_code,
-                  value.withheld);
+                  value.is_optional, value.group, value.only_follows, value.withheld);
 }
 static auto parts(Sight& value) {
-  auto& [files] = value;
-  return std::tie(files);
+  auto& [files, members] = value;
+  return std::tie(files, members);
 }
 static auto parts(Origin& value) {
   auto& [longs, is_wide, is_size, has_outside_long] = value;
@@ -58,20 +58,22 @@ static auto parts(Job& value) {
   return std::tie(file, reading);
 }
 static auto parts(Parse& value) {
-  auto& [job, files_read, remarks] = value;
-  return std::tie(job, files_read, remarks);
+  auto& [job, files_read, skipped] = value;
+  return std::tie(job, files_read, skipped);
 }
 static auto parts(Parsed& value) {
-  auto& [findings, sight, long_facts, missing_headers, errors, refusals, parses, used_cuda_model,
-         used_torch_model] = value;
+  auto& [findings, sight, long_facts, missing_headers, errors, refusals, parses, paths_read] =
+      value;
   return std::tie(findings, sight, long_facts, missing_headers, errors, refusals, parses,
-                  used_cuda_model, used_torch_model);
+                  paths_read);
 }
 
 namespace {
 
 // One reading more enters most branches, and another those that are nested in them.
 constexpr int kMostRereadings = 2;
+// Quicker parses would only push slow ones out of the cache.
+constexpr std::chrono::milliseconds kLeastTimeToKeep{500};
 
 template <class Event>
 void run_detectors(const Facts& facts, void (*Rule::*detector)(Context&, const Event&),
@@ -83,13 +85,13 @@ void run_detectors(const Facts& facts, void (*Rule::*detector)(Context&, const E
   }
 }
 
-Parsed inspect(const Facts& facts, const Unit& unit, const Job& job, bool will_edit) {
+Parsed inspect(const Facts& facts, const Unit& unit, const Job& job) {
   Parsed parsed;
   Parse& parse = parsed.parses.emplace_back();
   parse.job = job;
-  for (const std::string& path : unit.paths_read()) {
-    parsed.used_cuda_model = parsed.used_cuda_model || starts_with(path, kCudaModelFolder);
-    parsed.used_torch_model = parsed.used_torch_model || starts_with(path, kTorchModelFolder);
+  parse.skipped = unit.skipped();
+  parsed.paths_read = unit.paths_read();
+  for (const std::string& path : parsed.paths_read) {
     if (const SourceFile* source = facts.project().find(path)) parse.files_read.push_back(source);
   }
   const std::vector<Diagnostic> errors = unit.errors();
@@ -101,7 +103,6 @@ Parsed inspect(const Facts& facts, const Unit& unit, const Job& job, bool will_e
       run_detectors(facts, &Rule::on_error, error, parsed);
     }
   }
-  if (will_edit) observe_errors(unit, parse.remarks);
   Sighting sighting(parsed.sight);
   LongFlow flow(parsed.long_facts);
   DataFlow data_flow;
@@ -109,7 +110,6 @@ Parsed inspect(const Facts& facts, const Unit& unit, const Job& job, bool will_e
     sighting.visit(visit);
     flow.visit(visit);
     data_flow.visit(visit);
-    if (will_edit) observe(visit, parse.remarks);
     run_detectors(facts, visit.in_instance ? &Rule::on_instance : &Rule::on_node, visit, parsed);
   });
   run_detectors(facts, &Rule::on_unit, data_flow, parsed);
@@ -139,11 +139,11 @@ bool aim_at(const SourceFile& file, const Directive& branch, Reading& reading) {
 
 class Parser {
  public:
-  Parser(const Facts& facts, const CompileFlags& flags, bool will_edit)
+  Parser(const Facts& facts, const CompileFlags& flags, SharedHeaders& shared)
       : facts_(facts),
         project_(facts.project()),
         flags_(flags),
-        will_edit_(will_edit),
+        shared_(shared),
         virtual_files_(flags.virtual_files()) {}
 
   Parsed run() {
@@ -158,6 +158,7 @@ class Parser {
     // What is left is included only where no reading went.
     parse_unread([](const SourceFile& file) { return &file; });
     reread_for_branches();
+    all_.paths_read.insert(shared_.paths_read().begin(), shared_.paths_read().end());
     return std::move(all_);
   }
 
@@ -203,16 +204,14 @@ class Parser {
   void parse(const std::vector<Job>& jobs, bool is_guess) {
     const auto inspect_to_bytes = [this](const Unit& unit, const Job& job) {
       WireWriter wire;
-      wire.put(inspect(facts_, unit, job, will_edit_));
+      wire.put(inspect(facts_, unit, job));
       return std::move(wire.bytes);
     };
     // They are merged in order, so that the report does not depend on which ends first.
     std::map<std::size_t, Parsed> waiting;
     std::size_t next = 0;
-    // An edit is tried in every unit that reads its file, so with edits each must tell its files.
-    const SharedHeaders shared(will_edit_ ? std::vector<Job>() : jobs, flags_, virtual_files_);
     run_jobs(
-        "parsing", jobs, flags_, virtual_files_, inspect_to_bytes,
+        jobs, flags_, virtual_files_, inspect_to_bytes,
         [&](std::size_t i, const JobResult& result) {
           Parsed& parsed = waiting[i];
           if (result.refusal.empty()) WireReader(result.bytes).get(parsed);
@@ -222,7 +221,7 @@ class Parser {
           for (; waiting.count(next) != 0; ++next)
             accept(std::move(waiting.extract(next).mapped()), is_guess);
         },
-        shared.paths());
+        shared_.paths_for(jobs, flags_));
   }
 
   void accept(Parsed parsed, bool is_guess) {
@@ -251,7 +250,7 @@ class Parser {
   const Facts& facts_;
   const Project& project_;
   const CompileFlags& flags_;
-  const bool will_edit_;
+  SharedHeaders& shared_;
   const std::vector<VirtualFile> virtual_files_;
   Parsed all_;
   /// For each file that was read, a job that read it.
@@ -270,12 +269,33 @@ void Parsed::merge(Parsed other) {
   missing_headers.merge(other.missing_headers);
   errors.merge(other.errors);
   refusals.merge(other.refusals);
-  used_cuda_model = used_cuda_model || other.used_cuda_model;
-  used_torch_model = used_torch_model || other.used_torch_model;
+  paths_read.merge(other.paths_read);
 }
 
-Parsed parse_project(const Facts& facts, const CompileFlags& flags, bool will_edit) {
-  return Parser(facts, flags, will_edit).run();
+bool Parsed::has_read_from(std::string_view folder) const {
+  const auto path = paths_read.lower_bound(std::string(folder));
+  return path != paths_read.end() && starts_with(*path, folder);
+}
+
+Parsed parse_project(const Facts& facts, const CompileFlags& flags, SharedHeaders& shared,
+                     bool uses_cache) {
+  ParseCache cache(flags);
+  Parsed parsed;
+  if (std::optional<WireReader> kept = uses_cache ? cache.find() : std::nullopt) {
+    kept->get(parsed);
+    return parsed;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  parsed = Parser(facts, flags, shared).run();
+  // A parse that was refused may succeed when the machine is less busy.
+  if (parsed.refusals.empty() && std::chrono::steady_clock::now() - start >= kLeastTimeToKeep) {
+    WireWriter wire;
+    wire.put(parsed);
+    std::set<std::string> missing;
+    for (const auto& [header, place] : parsed.missing_headers) missing.insert(header);
+    cache.keep(wire.bytes, parsed.paths_read, missing);
+  }
+  return parsed;
 }
 
 std::vector<const Directive*> unseen_branches(const SourceFile& file, const Sight& sight) {

@@ -9,19 +9,18 @@
 #include <vector>
 
 #include "check/clang/runner.hpp"
+#include "check/clang/shared_headers.hpp"
 #include "check/facts/facts.hpp"
 #include "check/facts/long_flow.hpp"
-#include "check/fix/observation.hpp"
 #include "check/rules/rule.hpp"
 
 namespace cuport::detail {
 
-/// One parse, to which the check of an edit can compare another.
+/// One parse, which is one configuration for the proof of an edit.
 struct Parse {
   Job job;
   std::vector<const SourceFile*> files_read;
-  /// Empty unless edits are to be made.
-  std::vector<Remark> remarks;
+  std::vector<Unit::Skipped> skipped;
 };
 
 /// What the trees showed, and what they could not.
@@ -35,13 +34,15 @@ struct Parsed {
   /// The files that clang could not parse at all, each with a sentence about why.
   std::map<const SourceFile*, std::string> refusals;
   std::vector<Parse> parses;
-  bool used_cuda_model = false;
-  bool used_torch_model = false;
+  /// Every file that they read, those of the models included.
+  std::set<std::string> paths_read;
 
+  bool has_read_from(std::string_view folder) const;
   void merge(Parsed other);
 };
 
-Parsed parse_project(const Facts& facts, const CompileFlags& flags, bool will_edit);
+Parsed parse_project(const Facts& facts, const CompileFlags& flags, SharedHeaders& shared,
+                     bool uses_cache);
 
 /// The directives that open branches of `file` with code for both platforms that no parse entered.
 std::vector<const Directive*> unseen_branches(const SourceFile& file, const Sight& sight);

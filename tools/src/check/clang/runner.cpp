@@ -15,6 +15,16 @@ namespace {
 constexpr unsigned kParseFlags =
     CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
 
+std::string why(os::Ending ending, int seconds) {
+  if (ending == os::Ending::out_of_time) {
+    return text("clang took more than {} s of CPU time over it; --parse-seconds allows more.",
+                seconds);
+  }
+  return text("clang crashed on it, or needed more than {} GiB of memory.", os::kTaskGibibytes);
+}
+
+}  // namespace
+
 std::unique_ptr<Unit> parse(Job& job, const CompileFlags& flags,
                             const std::vector<VirtualFile>& files, const std::string& precompiled) {
   std::vector<std::string> arguments = flags.arguments(*job.file, job.reading);
@@ -37,17 +47,7 @@ std::unique_ptr<Unit> parse(Job& job, const CompileFlags& flags,
   return parse(job, flags, files, "");
 }
 
-std::string why(os::Ending ending, int seconds) {
-  if (ending == os::Ending::out_of_time) {
-    return text("clang took more than {} s of CPU time over it; --parse-seconds allows more.",
-                seconds);
-  }
-  return text("clang crashed on it, or needed more than {} GiB of memory.", os::kTaskGibibytes);
-}
-
-}  // namespace
-
-void run_jobs(std::string_view activity, const std::vector<Job>& jobs, const CompileFlags& flags,
+void run_jobs(const std::vector<Job>& jobs, const CompileFlags& flags,
               const std::vector<VirtualFile>& files,
               const std::function<std::string(const Unit&, const Job&)>& inspect,
               const std::function<void(std::size_t, const JobResult&)>& finish,
@@ -57,7 +57,7 @@ void run_jobs(std::string_view activity, const std::vector<Job>& jobs, const Com
   std::vector<os::Task> tasks;
   tasks.reserve(jobs.size());
   for (const Job& job : jobs) {
-    const std::string header = precompiled.empty() ? "" : precompiled[tasks.size()];
+    const std::string header = precompiled[tasks.size()];
     const auto work = [&, header, used = job]() mutable {
       const std::unique_ptr<Unit> unit = parse(used, flags, files, header);
       const std::lock_guard lock(mutex);
@@ -65,7 +65,7 @@ void run_jobs(std::string_view activity, const std::vector<Job>& jobs, const Com
     };
     tasks.push_back({work, flags.cpu_seconds(*job.file)});
   }
-  Progress progress(activity, jobs.size());
+  Progress progress("parsing", jobs.size());
   os::run_apart(tasks, workers(flags.jobs()),
                 [&](std::size_t i, os::Ending ending, const std::string& bytes) {
                   const bool is_whole = ending == os::Ending::finished && !bytes.empty();

@@ -23,7 +23,12 @@ bool Sight::covers(Place place, Mark mark) const {
              mark);
 }
 
+bool Sight::is_member_of_a_tensor(Place name) const {
+  return members.count({name, true}) != 0 && members.count({name, false}) == 0;
+}
+
 void Sight::merge(const Sight& other) {
+  members.insert(other.members.begin(), other.members.end());
   for (const auto& [file, theirs] : other.files) {
     std::string& ours = files[file];
     ours.resize(theirs.size());

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
+#include <utility>
 
 #include "check/source/source_file.hpp"
 
@@ -35,10 +37,14 @@ class Sight {
   bool has(Place place, Mark mark) const;
   /// The same, for the token or directive that holds `place`.
   bool covers(Place place, Mark mark) const;
+  /// Whether every tree that resolved the object before this member's name found an at::Tensor.
+  bool is_member_of_a_tensor(Place name) const;
   void merge(const Sight& other);
 
   /// The marks at each offset, a byte each.
   std::map<const SourceFile*, std::string> files;
+  /// The names of some members, each with whether its object is an at::Tensor.
+  std::set<std::pair<Place, bool>> members;
 };
 
 }  // namespace cuport::detail

@@ -44,15 +44,32 @@ Place file_of_numbers(const Call& call) {
   return {};
 }
 
+/// Notes whose member this is, if it has a name that PyTorch has replaced.
+void note_object(const Node& use, Sight& sight) {
+  // With a dependent argument, as in `x.data<T>()`, the member is still a set of overloads.
+  const Node member = use.referenced();
+  const bool is_unresolved = member.kind() == CXCursor_OverloadedDeclRef;
+  const Place name = is_unresolved ? member.place() : use.place();
+  if (!name || !is_one_of(member.name(), "data type") || use.operands().empty()) return;
+  const CXType type = innermost(use.operands()[0].as_written().type());
+  if (type.kind != CXType_Record) return;
+  const Node record = use.with(libclang().getTypeDeclaration(type));
+  sight.members.emplace(name, !record.is_in_project() && record.identifier() == "c:@N@at@S@Tensor");
+}
+
 }  // namespace
 
 void Sighting::visit(const Visit& visit) {
   const Node& node = visit.node;
   if (visit.call) sight_.mark(file_of_numbers(*visit.call), Sight::kMovesNumbers);
+  if (node.kind() == CXCursor_MemberRefExpr) note_object(node, sight_);
   const Place place = node.place();
   if (!place) return;
   if (initializes_an_aggregate(visit)) sight_.mark(place, Sight::kAggregate);
   if (visit.in_instance) return sight_.mark(place, Sight::kInstantiated);
+  const bool is_record = node.kind() == CXCursor_StructDecl || node.kind() == CXCursor_ClassDecl;
+  if (is_record && node.with(libclang().getCursorDefinition(node.cursor())).is_in_project())
+    sight_.mark(place, Sight::kOwn);
   const bool is_declaration = node.is_variable() || node.kind() == CXCursor_TypedefDecl ||
                               node.kind() == CXCursor_TypeAliasDecl;
   if (!is_declaration && node.kind() != CXCursor_DeclRefExpr && node.kind() != CXCursor_TypeRef &&
@@ -88,7 +105,7 @@ void Sighting::finish(const Unit& unit, const std::vector<const SourceFile*>& fi
       places.insert(error.place);
   }
   std::map<const SourceFile*, std::vector<Unit::Skipped>> skipped;
-  for (const Unit::Skipped& range : unit.skipped()) skipped[range.begin.file].push_back(range);
+  for (const Unit::Skipped& range : unit.skipped()) skipped[range.first.file].push_back(range);
   for (const SourceFile* file : files) mark_file(*file, skipped[file], places);
 }
 
@@ -96,11 +113,11 @@ void Sighting::mark_file(const SourceFile& file, const std::vector<Unit::Skipped
                          const std::set<Place>& errors) {
   std::vector<bool> is_skipped(file.text.size() + 1);
   for (const Unit::Skipped& range : skipped) {
-    const Directive* first = file.directive_at(range.begin.offset);
+    const Directive* first = file.directive_at(range.first.offset);
     if (first == nullptr || first->is_include_guard) continue;
     // The directives at both ends of the range were read.
-    const Directive* last = file.directive_at(range.end - 1);
-    const Offset end = std::min(last != nullptr ? last->begin : range.end, file.text.size());
+    const Directive* last = file.directive_at(range.second - 1);
+    const Offset end = std::min(last != nullptr ? last->begin : range.second, file.text.size());
     for (Offset offset = first->end; offset < end; ++offset) is_skipped[offset] = true;
   }
   for (const Directive& directive : file.directives) {

@@ -171,7 +171,7 @@ std::vector<Unit::Skipped> Unit::skipped() const {
   CXSourceRangeList* list = api.getAllSkippedRanges(unit_);
   for (unsigned i = 0; i < list->count; ++i) {
     const Place begin = written_at(api.getRangeStart(list->ranges[i]));
-    if (begin) branches.push_back({begin, offset_of(api.getRangeEnd(list->ranges[i]))});
+    if (begin) branches.emplace_back(begin, offset_of(api.getRangeEnd(list->ranges[i])));
   }
   api.disposeSourceRangeList(list);
   return branches;

@@ -21,7 +21,7 @@ std::vector<Token> lex(const std::string& text, Offset start);
 /// Text that clang reads in place of the file at `path`, which need not exist.
 struct VirtualFile {
   std::string path;
-  std::string_view text;
+  std::string text;
 };
 
 /// One of clang's errors.
@@ -61,11 +61,8 @@ class Unit {
   std::vector<Diagnostic> errors(std::string_view warnings = "") const;
   std::set<std::string> paths_read() const;
 
-  /// An inactive #if branch, from its directive on.
-  struct Skipped {
-    Place begin;
-    Offset end;
-  };
+  /// An inactive #if branch, from its directive to its end.
+  using Skipped = std::pair<Place, Offset>;
   std::vector<Skipped> skipped() const;
 
  private:

@@ -1,8 +1,9 @@
 // Carries what a parse found out of the process that ran it. Both sides have the same files and
-// rules at the same addresses, so a pointer travels as it is.
+// rules at the same addresses, so a pointer travels as it is; the cache says where they have moved.
 #ifndef CUPORT_TOOLS_CHECK_CLANG_WIRE_HPP
 #define CUPORT_TOOLS_CHECK_CLANG_WIRE_HPP
 
+#include <cstdint>
 #include <cstring>
 #include <map>
 #include <set>
@@ -13,10 +14,12 @@
 #include <utility>
 #include <vector>
 
+#include "check/source/source_file.hpp"
+
 namespace cuport::detail {
 
 // A struct that is not plain bytes has a function `parts(value)`, found beside it, that returns a
-// std::tie of its members.
+// std::tie of its members. Of the plain ones, only Place may hold a pointer.
 
 class WireWriter {
  public:
@@ -65,6 +68,21 @@ class WireReader {
  public:
   explicit WireReader(std::string_view bytes) : bytes_(bytes) {}
 
+  /// For bytes of another run, the present address of each thing that they point to.
+  std::map<const void*, const void*> moved;
+
+  template <class T>
+  void get(const T*& pointer) {
+    std::uintptr_t bits = 0;
+    get(bits);
+    std::memcpy(static_cast<void*>(&pointer), &bits, sizeof bits);
+    if (const auto now = moved.find(pointer); now != moved.end())
+      pointer = static_cast<const T*>(now->second);
+  }
+  void get(Place& place) {
+    get(place.file);
+    get(place.offset);
+  }
   template <class T>
   void get(T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {

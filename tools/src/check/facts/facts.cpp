@@ -177,7 +177,7 @@ const Sight& Facts::sight() const { return parsed_.sight; }
 const std::map<Place, std::string>& Facts::errors() const { return parsed_.errors; }
 
 bool Facts::saw_every_header() const {
-  return parsed_.missing_headers.empty() && !parsed_.used_torch_model;
+  return parsed_.missing_headers.empty() && !parsed_.has_read_from(kTorchModelFolder);
 }
 
 const LongPlan& Facts::longs() const {

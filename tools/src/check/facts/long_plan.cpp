@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "check/clang/sight.hpp"
 #include "check/facts/facts.hpp"
 #include "check/facts/unseen_uses.hpp"
+#include "check/rules/finding.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
@@ -200,6 +202,12 @@ void LongPlan::judge_uses(const std::vector<LongUse>& uses) {
     if (!file.is_checked)
       verdict.doubt = "it goes with a `long` in a file that is not being checked";
   }
+}
+
+void withhold_unless_followed(const Facts& facts, Finding& finding) {
+  if (!finding.edits.empty() && facts.sight().covers(finding.place, Sight::kActive) &&
+      !facts.sight().covers(finding.place, Sight::kFollowed))
+    finding.withhold("clang could not follow this statement (-I or -p may supply what it lacks)");
 }
 
 }  // namespace cuport::detail

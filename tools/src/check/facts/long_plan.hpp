@@ -15,6 +15,7 @@
 namespace cuport::detail {
 
 class Facts;
+struct Finding;
 
 class LongPlan {
  public:
@@ -62,6 +63,9 @@ class LongPlan {
   std::set<Place> followers_;
   std::map<Place, Verdict> verdicts_;
 };
+
+/// In a statement that clang could not follow, no tree says what a `long` must match on Windows.
+void withhold_unless_followed(const Facts& facts, Finding& finding);
 
 }  // namespace cuport::detail
 

@@ -5,6 +5,7 @@
 
 #include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
+#include "check/fix/equivalences.hpp"
 #include "text.hpp"
 
 namespace cuport::detail {
@@ -16,9 +17,7 @@ Finding& report_fault(Context& context, Place place, const std::string& name,
                       const Removal& removal) {
   Finding& finding = context.report(place, text("{} removed `{}`", removal.release, name));
   finding.advice = removal.advice.empty() ? text("Use `{}`.", removal.successor) : removal.advice;
-  finding.mends_broken_code = true;
-  finding.headers =
-      contains(removal.needs, "\n") ? std::vector{removal.needs} : split(removal.needs, " ");
+  finding.headers = split(removal.needs, " ");
   return finding;
 }
 
@@ -72,15 +71,7 @@ void report_removals(Context& context, const SourceFile& file, const std::vector
       Finding& finding = report_fault(context, header.place, header.name, *row->second);
       const Offset begin = header.place.offset + 1;
       const std::string& successor = row->second->successor;
-      if (row->second->has_moved) {
-        const std::string newline = file.newline(begin);
-        finding.edits = {
-            inserting(directive.begin, text("#if __has_include(<{0}>){1}#include <{0}>{1}#else{1}",
-                                            successor, newline)),
-            inserting(file.line_end(directive.end), newline + "#endif")};
-      } else if (!successor.empty()) {
-        finding.edits = {{begin, begin + header.name.size(), successor}};
-      }
+      if (!successor.empty()) finding.suggestion = {{begin, begin + header.name.size(), successor}};
     }
   }
   LibraryNames library_names(facts, file);
@@ -103,7 +94,8 @@ void report_removals(Context& context, const SourceFile& file, const std::vector
     // Any other may be a namespace in which the project wraps the library.
     if (row->second->successor.empty() || (has_outer && !outer.in("at c10"))) return;
     const int first = range.begin - (has_outer ? 2 : is_rooted ? 1 : 0);
-    finding.edits = {replacing(tokens, {first, range.end}, row->second->successor)};
+    propose_replacement(facts, finding,
+                        replacing(tokens, {first, range.end}, row->second->successor));
   });
 }
 

@@ -17,14 +17,12 @@ struct Removal {
   std::string names;
   /// Who removed them, such as "CUDA 13".
   std::string release;
-  /// What --fix writes in the place of a name. It works with the releases before and after.
+  /// What to write in the place of a name. --fix does so only where fix/equivalences.cpp agrees.
   std::string successor;
-  /// What the successor needs: headers, parted by spaces, or a definition.
+  /// What the successor needs: headers, parted by spaces.
   std::string needs = {};
   /// What to do, if it is more than to write the successor.
   std::string advice = {};
-  /// The successor is a header that the earlier releases lack.
-  bool has_moved = false;
 };
 
 /// Tells whether a name in one file is left to a library to declare. It is so even if the project

@@ -35,16 +35,6 @@ bool is_for_device_alone(Place place) {
          !code.has("__host__", function->head);
 }
 
-bool is_under_a_conditional(const SourceFile& file, Offset offset) {
-  const auto after =
-      std::partition_point(file.directives.begin(), file.directives.end(),
-                           [offset](const Directive& one) { return one.begin <= offset; });
-  if (after == file.directives.begin()) return false;
-  const Directive& last = after[-1];
-  return last.depth > 0 || last.starts_other_branch() ||
-         (last.opens_conditional() && !last.is_include_guard);
-}
-
 int end_of_statement(const Tokens& tokens, int first) {
   int open_ifs = 0;
   for (int at = first;; ++at, --open_ifs) {

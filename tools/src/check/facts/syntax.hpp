@@ -17,8 +17,6 @@ TokenRange extent_of(const Tokens& code, const Declaration& function);
 TokenRange scope_around(const SourceFile& file, const Tokens& tokens, int index);
 /// Whether the code at `place` is in a kernel, or in a function that is for the device alone.
 bool is_for_device_alone(Place place);
-/// Whether an #if other than an include guard encloses `offset`.
-bool is_under_a_conditional(const SourceFile& file, Offset offset);
 /// The index after the statement that begins here.
 int end_of_statement(const Tokens& tokens, int first);
 /// The first token of the expression such as `a.b[i]->c()` whose last token this is.

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "check/facts/syntax.hpp"
+#include "check/fix/equivalences.hpp"
 #include "check/fix/includes.hpp"
 #include "check/fix/saving.hpp"
 #include "os/files.hpp"
@@ -15,28 +16,40 @@ namespace {
 std::string why_file_is_left(const Project& project, const SourceFile& file) {
   if (std::string reason = why_not_editable(file); !reason.empty())
     return text("the file cannot be edited: {}", reason);
-  const std::string includer = file.is_build_file() ? "" : project.includer_in_other_language(file);
-  return includer.empty()
-             ? ""
-             : text("{} includes this file, and is neither C nor C++", display_path(includer));
+  if (file.is_build_file()) return "no compiler can prove an edit of a build file";
+  if (const std::string includer = project.includer_in_other_language(file); !includer.empty())
+    return text("{} includes this file, and is neither C nor C++", display_path(includer));
+  return "";
 }
 
-bool needs_a_library(const std::string& header) {
-  return contains(header, "\n") ? contains(header, "#include <cu") : contains(header, "/");
+/// For the name of each source that a program compiles as it runs, the file that has the name in a
+/// string. NVRTC has no standard headers, and is not the compiler that proves an edit.
+std::map<std::string, const SourceFile*> sources_named_for_nvrtc(const Project& project) {
+  std::map<std::string, const SourceFile*> named;
+  std::vector<SourceFile*> files = project.sources();
+  files.insert(files.end(), project.build_files().begin(), project.build_files().end());
+  const auto compiles = [](const SourceFile* file) {
+    return contains_any(file->text, "nvrtc jitify RawModule RawKernel SourceModule");
+  };
+  if (std::none_of(files.begin(), files.end(), compiles)) return named;
+  for (const SourceFile* file : files) {
+    if (file->is_build_file() && file->describes_a_build && !compiles(file)) continue;
+    for (const std::string& line : split(file->text, "\n")) {
+      const std::vector<std::string> parts = split(contains(line, "#include") ? "" : line, "\"'");
+      for (std::size_t i = 1; i < parts.size(); ++i) {
+        if (ends_with(parts[i], ".cu") || ends_with(parts[i], ".cuh"))
+          named.emplace(name_of(parts[i]), file);
+      }
+    }
+  }
+  return named;
 }
 
 std::string why_unseen(const Sight& sight, const Finding& finding) {
   if (!sight.covers(finding.place, Sight::kActive))
     return "no parse entered this code (-D may select it)";
-  if (!finding.mends_broken_code && !sight.covers(finding.place, Sight::kFollowed)) {
-    return "clang could not follow this statement (-I or -p may supply what it lacks)";
-  }
   if (!finding.headers.empty() && places_for_include(finding.place).empty())
     return "there is no place for the #include that it needs";
-  const SourceFile& file = *finding.place.file;
-  if (file.kind != FileKind::cuda && is_under_a_conditional(file, finding.place.offset) &&
-      std::any_of(finding.headers.begin(), finding.headers.end(), needs_a_library))
-    return "the #include that it needs would also reach the builds that leave this code out";
   return "";
 }
 
@@ -75,17 +88,27 @@ class Taken {
 
 }  // namespace
 
-void withhold_unseen_edits(const Facts& facts, std::vector<Finding>& findings) {
+void screen_edits(const Facts& facts, std::vector<Finding>& findings) {
   std::map<const SourceFile*, std::string> by_file;
+  const auto for_nvrtc = sources_named_for_nvrtc(facts.project());
   for (Finding& finding : findings) {
     if (finding.best_cure() != Cure::fix) continue;
     const SourceFile& file = *finding.place.file;
     const auto [entry, is_new] = by_file.try_emplace(&file);
     if (is_new) entry->second = why_file_is_left(facts.project(), file);
-    const std::string reason = entry->second.empty() && !file.is_build_file()
-                                   ? why_unseen(facts.sight(), finding)
-                                   : entry->second;
+    for (const SourceFile* unit : is_new && !for_nvrtc.empty() ? facts.project().including(file)
+                                                               : std::set<const SourceFile*>()) {
+      if (const auto user = for_nvrtc.find(name_of(unit->path));
+          user != for_nvrtc.end() && user->second != unit)
+        entry->second = text("{} may compile this file with NVRTC, where 64 bits are `long long`",
+                             display_path(user->second->path));
+    }
+    const std::string reason =
+        entry->second.empty() ? why_unseen(facts.sight(), finding) : entry->second;
     if (!reason.empty()) finding.withhold(reason);
+    // Where the file may not be edited, the same edit by hand would be no better.
+    if (!entry->second.empty()) finding.suggestion.clear();
+    finding.is_an_equivalence = is_an_equivalence(facts, finding);
   }
   withhold_broken_groups(findings);
 }
@@ -123,6 +146,7 @@ std::vector<Group> choose_groups(std::vector<Finding>& findings) {
         finding.group ? indices.emplace(finding.group, groups.size()).first->second : groups.size();
     Group& group = index == groups.size() ? groups.emplace_back() : groups[index];
     group.findings.push_back(&finding);
+    group.is_an_equivalence = group.is_an_equivalence && finding.is_an_equivalence;
     for (const std::string& header : finding.headers) {
       for (const Place& use : places_for_include(finding.place))
         group.headers.push_back({header, use});
@@ -168,9 +192,7 @@ Rewriting::Rewriting(const std::vector<const Group*>& groups) {
     }
   }
   for (auto& [file, list] : edits) {
-    std::stable_sort(list.begin(), list.end(), [](const Edit& a, const Edit& b) {
-      return std::pair(a.begin, a.end) < std::pair(b.begin, b.end);
-    });
+    put_in_order(list);
     Offset old_end = 0;
     Offset new_end = 0;
     std::vector<Offset>& begins = new_begins_[file];
@@ -201,20 +223,6 @@ Place Rewriting::to_old(Place place) const {
   const Edit& edit = edits.at(place.file)[after - begins.begin() - 1];
   const Offset new_end = after[-1] + edit.replacement.size();
   return {place.file, place.offset < new_end ? edit.begin : edit.end + place.offset - new_end};
-}
-
-Place Rewriting::to_new(Place place) const {
-  const auto found = edits.find(place.file);
-  if (found == edits.end()) return place;
-  const std::vector<Edit>& list = found->second;
-  const auto after = std::partition_point(
-      list.begin(), list.end(), [&place](const Edit& edit) { return edit.begin <= place.offset; });
-  if (after == list.begin()) return place;
-  const Edit& edit = after[-1];
-  const Offset begin = new_begins_.at(place.file)[after - list.begin() - 1];
-  return {place.file, place.offset < edit.end
-                          ? begin
-                          : begin + edit.replacement.size() + place.offset - edit.end};
 }
 
 }  // namespace cuport::detail

@@ -12,8 +12,10 @@
 
 namespace cuport::detail {
 
-/// Withholds the edits that are in code which clang did not see, or in a file that must be left.
-void withhold_unseen_edits(const Facts& facts, std::vector<Finding>& findings);
+/// Withholds the edits that can have no proof, or are in a file that must be left, and marks those
+/// that are in the table of equivalences.
+void screen_edits(const Facts& facts, std::vector<Finding>& findings);
+
 /// Withholds all of each group of which one finding has no edits, and drops those findings that
 /// were faults only because the group would change.
 void withhold_broken_groups(std::vector<Finding>& findings);
@@ -27,6 +29,8 @@ struct Group {
 
   std::vector<Finding*> findings;
   std::vector<Header> headers;
+  /// All of its findings are in the table of equivalences.
+  bool is_an_equivalence = true;
 
   /// Those that its edits and its headers change.
   std::set<const SourceFile*> files() const;
@@ -43,10 +47,8 @@ class Rewriting {
   std::map<const SourceFile*, std::vector<Edit>> edits;
 
   std::string text_of(const SourceFile& file) const;
-  /// Converts between places in the files as they are and as they will be. A place inside an edit
-  /// becomes the start of that edit.
+  /// Where a place in the edited text was. A place inside an edit becomes the start of that edit.
   Place to_old(Place place) const;
-  Place to_new(Place place) const;
 
  private:
   /// Where each edit's replacement begins in the new text.

@@ -1,8 +1,8 @@
 #include "check/fix/mending.hpp"
 
-#include <cuport/config.hpp>
-
-#include "check/fix/trial.hpp"
+#include "check/fix/proof.hpp"
+#include "os/files.hpp"
+#include "os/scratch.hpp"
 
 namespace cuport::detail {
 namespace {
@@ -10,50 +10,35 @@ namespace {
 // A pass makes the edits that overlapped others in the one before. Two are seldom exceeded.
 constexpr int kMostPasses = 8;
 
-/// Why each finding was withdrawn, so that no later pass tries it again.
-using Withdrawals = std::map<std::pair<Place, const Rule*>, std::string>;
-
 }  // namespace
 
+// The last pass makes no edit. It is what a second run would begin with, so that changes nothing.
 std::map<std::string, std::size_t> mend(Project& project, const CheckOptions& options,
                                         Report& report) {
-  std::map<std::string, std::size_t> total;
-  Withdrawals withdrawals;
+  std::map<std::string, std::size_t> counts;
+  const os::Scratch scratch;
   for (int pass = 0; pass < kMostPasses; ++pass) {
-    const std::vector<Group> groups = choose_groups(report.findings);
-    if (groups.empty()) break;
-    const std::vector<const Group*> accepted =
-        try_groups(groups, report.parses, CompileFlags(project, options));
-    for (const Group& group : groups) {
-      for (const Finding* finding : group.findings) {
-        if (finding->edits.empty())
-          withdrawals[{finding->place, finding->found_by}] = finding->withheld;
-      }
+    // The groups that waited for one which has no proof get their turn in the same pass.
+    const CompileFlags flags(project, options);
+    std::vector<Group> groups;
+    Groups proven;
+    while (proven.empty() && !(groups = choose_groups(report.findings)).empty()) {
+      proven = prove(groups, report, flags, real_path(scratch.path_of("proof")));
     }
-    if (!accepted.empty()) {
-      for (const Group* group : accepted) {
-        for (const Finding* finding : group->findings) ++total[finding->rule];
-      }
-      const Rewriting rewriting(accepted);
-      Withdrawals moved;
-      for (auto& [key, reason] : withdrawals)
-        moved[{rewriting.to_new(key.first), key.second}] = std::move(reason);
-      withdrawals = std::move(moved);
-      for (SourceFile* file : project.checked_files()) {
-        const auto edits = rewriting.edits.find(file);
-        if (edits != rewriting.edits.end() && !edits->second.empty()) file->apply(edits->second);
-      }
-      report = analyse(project, options);
+    if (proven.empty()) break;
+
+    for (const Group* group : proven) {
+      for (const Finding* finding : group->findings) ++counts[finding->rule];
     }
-    for (Finding& finding : report.findings) {
-      const auto reason = withdrawals.find({finding.place, finding.found_by});
-      if (reason != withdrawals.end()) finding.withhold(reason->second);
+    const Rewriting rewriting(proven);
+    for (SourceFile* file : project.checked_files()) {
+      const auto edits = rewriting.edits.find(file);
+      if (edits != rewriting.edits.end() && !edits->second.empty()) file->apply(edits->second);
     }
-    withhold_broken_groups(report.findings);
+    report = analyse(project, options, report.shared_headers);
   }
-  if (CUPORT_WINDOWS && !total.empty())
-    report.notes.emplace_back("On Windows, the edits are checked for Windows alone.");
-  return total;
+  withhold_broken_groups(report.findings);
+  return counts;
 }
 
 }  // namespace cuport::detail

@@ -2,13 +2,12 @@
 #ifndef CUPORT_TOOLS_CHECK_MODEL_EMBEDDED_HPP
 #define CUPORT_TOOLS_CHECK_MODEL_EMBEDDED_HPP
 
-#include <string_view>
-
 namespace cuport::detail {
 
-std::string_view cuda_model();
-std::string_view torch_model();
-std::string_view windows_model();
+const char* cuda_model();
+const char* host_model();
+const char* torch_model();
+const char* windows_model();
 
 }  // namespace cuport::detail
 

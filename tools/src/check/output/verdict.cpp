@@ -2,15 +2,56 @@
 
 #include <algorithm>
 
+#include "check/fix/includes.hpp"
 #include "os/files.hpp"
 #include "report/formats.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail {
 namespace {
 
 // Enough for the excerpt, and little enough that a file of one long line takes linear memory.
 constexpr Offset kLongestSourceLine = 2000;
+
+// The text format shows no more of a suggestion.
+constexpr std::size_t kMostSuggestedLines = 12;
+
+void add_suggestion(const Finding& finding, report::Finding& plain) {
+  const SourceFile& file = *finding.place.file;
+  std::map<std::string, Offset> headers;
+  for (const std::string& header : finding.headers) headers[header] = finding.place.offset;
+  std::vector<Edit> edits = add_includes(file, headers);
+  edits.insert(edits.end(), finding.suggestion.begin(), finding.suggestion.end());
+  put_in_order(edits);
+  // This holds the edited lines, up to the offset `done` of the file.
+  std::string lines;
+  Offset done = 0;
+  const auto finish_the_line = [&] {
+    if (done != file.line_start(done))
+      lines += file.slice(done, std::min(file.line_end(done), done + kLongestSourceLine));
+    lines += '\n';
+  };
+  for (const auto& [begin, end, replacement] : edits) {
+    if (begin == end && replacement.empty()) continue;
+    const LineAndColumn first = file.locate(begin);
+    const LineAndColumn last = file.locate(end);
+    plain.replacements.push_back({first.line, first.column, last.line, last.column, replacement});
+    if (file.line_start(begin) > done) finish_the_line();
+    lines +=
+        file.slice(
+            std::max({done, file.line_start(begin), begin - std::min(begin, kLongestSourceLine)}),
+            begin) +
+        replacement;
+    done = end;
+  }
+  finish_the_line();
+  for (const std::string& line : split(lines, "\r\n")) {
+    const bool is_cut = plain.suggested_lines.size() == kMostSuggestedLines;
+    if (!trimmed(line).empty()) plain.suggested_lines.emplace_back(is_cut ? "..." : trimmed(line));
+    if (is_cut) break;
+  }
+}
 
 report::Finding located(const Finding& finding, const std::string& path) {
   const SourceFile& file = *finding.place.file;
@@ -21,6 +62,7 @@ report::Finding located(const Finding& finding, const std::string& path) {
   plain.line = line;
   plain.column = column;
   plain.cure = finding.best_cure();
+  if (!finding.suggestion.empty() && plain.cure == Cure::manual) add_suggestion(finding, plain);
   if (finding.place.offset - start < kLongestSourceLine) {
     const std::string_view rest = std::string_view(file.text).substr(start, kLongestSourceLine);
     plain.source_line = rest.substr(0, rest.find_first_of("\r\n"));

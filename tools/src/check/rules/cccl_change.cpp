@@ -9,12 +9,9 @@ namespace {
 constexpr const char* kRelease = "CCCL 3, which comes with CUDA 13,";
 
 /// For a name whose successor came only with CCCL 2.8.
-Removal by_version(const std::string& name, const std::string& macro, const std::string& successor,
+Removal by_version(const std::string& name, const std::string& successor,
                    const std::string& header) {
-  return {name, kRelease, macro,
-          text("// CCCL 3 has no {0}.\n#include <cub/version.cuh>\n#if CUB_VERSION >= 200800\n"
-               "#include <{3}>\n#define {1} ::{2}\n#else\n#define {1} ::{0}\n#endif\n",
-               name, macro, successor, header),
+  return {name, kRelease, "::" + successor, header,
           text("Use `{}` from <{}> where CUB_VERSION is 200800 or more.", successor, header)};
 }
 
@@ -24,20 +21,15 @@ Removal by_hand(const std::string& names, const std::string& advice) {
 
 const std::vector<Removal>& removals() {
   static const std::vector<Removal> table = {
-      by_version("cub::Max", "CUB_MAXIMUM", "cuda::maximum<>", "cuda/functional"),
-      by_version("cub::Min", "CUB_MINIMUM", "cuda::minimum<>", "cuda/functional"),
-      by_version("cub::LaneId", "CUB_LANE_ID", "cuda::ptx::get_sreg_laneid", "cuda/ptx"),
-      by_version("cub::WarpId", "CUB_WARP_ID", "cuda::ptx::get_sreg_warpid", "cuda/ptx"),
-      by_version("cub::LaneMaskLt", "CUB_LANE_MASK_LT", "cuda::ptx::get_sreg_lanemask_lt",
-                 "cuda/ptx"),
-      by_version("cub::LaneMaskLe", "CUB_LANE_MASK_LE", "cuda::ptx::get_sreg_lanemask_le",
-                 "cuda/ptx"),
-      by_version("cub::LaneMaskGt", "CUB_LANE_MASK_GT", "cuda::ptx::get_sreg_lanemask_gt",
-                 "cuda/ptx"),
-      by_version("cub::LaneMaskGe", "CUB_LANE_MASK_GE", "cuda::ptx::get_sreg_lanemask_ge",
-                 "cuda/ptx"),
-      by_version("cub::DivideAndRoundUp", "CUB_DIVIDE_AND_ROUND_UP", "cuda::ceil_div",
-                 "cuda/cmath"),
+      by_version("cub::Max", "cuda::maximum<>", "cuda/functional"),
+      by_version("cub::Min", "cuda::minimum<>", "cuda/functional"),
+      by_version("cub::LaneId", "cuda::ptx::get_sreg_laneid", "cuda/ptx"),
+      by_version("cub::WarpId", "cuda::ptx::get_sreg_warpid", "cuda/ptx"),
+      by_version("cub::LaneMaskLt", "cuda::ptx::get_sreg_lanemask_lt", "cuda/ptx"),
+      by_version("cub::LaneMaskLe", "cuda::ptx::get_sreg_lanemask_le", "cuda/ptx"),
+      by_version("cub::LaneMaskGt", "cuda::ptx::get_sreg_lanemask_gt", "cuda/ptx"),
+      by_version("cub::LaneMaskGe", "cuda::ptx::get_sreg_lanemask_ge", "cuda/ptx"),
+      by_version("cub::DivideAndRoundUp", "cuda::ceil_div", "cuda/cmath"),
       {"cub::Sum", kRelease, "::cuda::std::plus<>", "cuda/std/functional"},
       {"cub::Difference", kRelease, "::cuda::std::minus<>", "cuda/std/functional"},
       {"cub::Division", kRelease, "::cuda::std::divides<>", "cuda/std/functional"},
@@ -51,13 +43,8 @@ const std::vector<Removal>& removals() {
        "thrust/iterator/constant_iterator.h"},
       {"cub::CountingInputIterator", kRelease, "thrust::counting_iterator",
        "thrust/iterator/counting_iterator.h"},
-      {"cub::TransformInputIterator", kRelease, "CubTransformIterator",
-       "// CCCL 3 has no cub::TransformInputIterator.\n#ifndef HAS_CUB_TRANSFORM_ITERATOR\n"
-       "#define HAS_CUB_TRANSFORM_ITERATOR\n#include <thrust/iterator/transform_iterator.h>\n"
-       "template <class Value, class Function, class Iterator, class Offset = void>\n"
-       "using CubTransformIterator = thrust::transform_iterator<Function, Iterator, Value, "
-       "Value>;\n#endif\n",
-       "Use thrust::transform_iterator<Function, Iterator, Value, Value>."},
+      by_hand("cub::TransformInputIterator",
+              "Use thrust::transform_iterator<Function, Iterator, Value, Value>."),
       {"cub/iterator/constant_input_iterator.cuh", kRelease, "thrust/iterator/constant_iterator.h"},
       {"cub/iterator/counting_input_iterator.cuh", kRelease, "thrust/iterator/counting_iterator.h"},
       {"cub/iterator/transform_input_iterator.cuh", kRelease,
@@ -112,10 +99,9 @@ Rule describe() {
   rule.summary = "Something that CCCL 3 removed from CUB or Thrust";
   rule.why =
       "CUDA 13 comes with CCCL 3, which has no `cub::Max`, `cub::Sum`, `cub::LaneId` or "
-      "`thrust::unary_function`, on any platform. `--fix` writes what both CUDA 12 and 13 take; "
-      "where "
-      "no name does, it defines a macro that tests CUB_VERSION. Names are found with their "
-      "namespace.";
+      "`thrust::unary_function`, on any platform. `--fix` replaces `cub::CTA_SYNC` and its kin, "
+      "which only called an intrinsic; the other replacements are suggestions. Names are found "
+      "with their namespace.";
   rule.advice = "Use the replacement, or test CUB_VERSION.";
   rule.symptoms = symptoms_of(removals());
   rule.example.file = "a.cu";
@@ -125,7 +111,6 @@ __global__ void wait() { cub::CTA_SYNC(); }
   rule.example.after = R"(
 __global__ void wait() { __syncthreads(); }
 )";
-  rule.edits_change_linux = true;
   rule.on_source = check;
   return rule;
 }

@@ -4,6 +4,7 @@
 
 #include "check/clang/compile_flags.hpp"
 #include "check/clang/node.hpp"
+#include "check/clang/sight.hpp"
 #include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
 #include "check/rules/rule.hpp"
@@ -37,9 +38,18 @@ bool only_declares(const Tokens& code, int keyword) {
          !code[keyword - 1].in("enum friend template");
 }
 
+/// The type's name, which may follow macros and attributes, as in `class API Tensor {`.
+int name_after(const Tokens& code, int keyword) {
+  int name = keyword + 1;
+  for (int i = name; code[i].is_word() || code[i].in("( ["); i = code.next(i)) {
+    if (code[i].is_word() && code[i] != "final") name = i;
+  }
+  return name;
+}
+
 /// With the namespaces and classes around it.
 std::string full_name(const Tokens& code, int keyword) {
-  std::string name(code[keyword + 1].text);
+  std::string name(code[name_after(code, keyword)].text);
   for (int open = code[keyword].parent; open != Token::kNone; open = code[open].parent) {
     if (code[open - 2] == "extern") continue;
     const int first = code.statement_start(open - 1);
@@ -57,14 +67,18 @@ void check_project(Context& context) {
     file->for_each("class struct", [&](const Tokens& tokens, int i) {
       if (&tokens != &code || code[i].in_body || code[i - 1] == "enum" || !code[i].reach.on_windows)
         return;
-      if (code[i + 2].in("{ : final")) defined_as[full_name(code, i)].insert(code[i].text);
+      if (code[name_after(code, i) + 1].in("{ : final"))
+        defined_as[full_name(code, i)].insert(code[i].text);
       if (only_declares(code, i) && !context.facts.languages(*file).c)
         declarations.emplace_back(file, i);
     });
   }
   for (const auto& [file, keyword] : declarations) {
     const std::set<std::string_view>& words = defined_as[full_name(file->code, keyword)];
-    if (words.size() == 1 && file->code[keyword] != *words.begin())
+    // Where clang saw the definition, its word counts, and not that of another type of this name.
+    const bool is_settled =
+        context.facts.sight().has({file, file->code[keyword + 1].begin}, Sight::kOwn);
+    if (words.size() == 1 && !is_settled && file->code[keyword] != *words.begin())
       report_fault(context, *file, keyword);
   }
 }

@@ -1,14 +1,13 @@
 #include <algorithm>
 
 #include "check/facts/facts.hpp"
+#include "check/facts/syntax.hpp"
 #include "check/rules/rule.hpp"
 #include "text.hpp"
+#include "words.hpp"
 
 namespace cuport::detail {
 namespace {
-
-// Repeating a longer call for each branch would be worse than a person's rewrite.
-constexpr int kMostLinesToRepeat = 40;
 
 /// The `(` of the outermost macro call whose arguments hold the directive.
 int enclosing_macro_call(const Project& project, const SourceFile& file,
@@ -29,48 +28,73 @@ int enclosing_macro_call(const Project& project, const SourceFile& file,
   return call;
 }
 
-bool is_straddled(const SourceFile& file, Offset offset) {
-  const auto straddles = [offset](const Token& t) { return t.begin < offset && offset < t.end(); };
-  return std::any_of(file.comments.begin(), file.comments.end(), straddles) ||
-         straddles(file.code[file.code.index_at(offset)]);
+/// The lines between two directives as the replacement of a macro, after their comments, which a
+/// macro's lines cannot hold. Nothing if a token or a comment spans lines.
+std::optional<std::string> as_definition(const SourceFile& file, const std::string& name,
+                                         const Directive& above, const Directive& below) {
+  const Tokens& code = file.code;
+  const std::string newline = file.newline(above.begin);
+  std::string comments;
+  auto comment = std::partition_point(file.comments.begin(), file.comments.end(),
+                                      [&](const Token& one) { return one.begin < above.end; });
+  for (; comment != file.comments.end() && comment->begin < below.begin; ++comment)
+    comments += text("{}{}", comment->text, newline);
+  std::vector<std::string> lines;
+  for (int first = above.next_code, end = first; first < below.next_code; first = end) {
+    while (end < below.next_code && code[end].begin < file.line_end(code[first].begin)) ++end;
+    if (contains(code[end - 1].text, "\n")) return {};
+    const std::size_t depth = indentation_at(file, code[first].begin).size();
+    const std::size_t base = indentation_at(file, code[above.next_code].begin).size();
+    lines.push_back(std::string(4 + depth - std::min(depth, base), ' ') + code.spell({first, end}));
+  }
+  const std::string between = " \\" + newline;
+  const std::string body = lines.size() == 1 ? " " + std::string(trimmed(lines[0]))
+                           : lines.empty()   ? ""
+                                             : between + join(lines, between);
+  return text("{}#define {}{}{}", comments, name, body, newline);
 }
 
-/// Repeats the lines of a macro call once for each branch of the conditional inside it.
-std::vector<Edit> hoist_conditional(const SourceFile& file, int open) {
+/// Moves the conditional that `first` opens above the statement of the macro call. There it defines
+/// a macro, which takes its place.
+std::vector<Edit> hoist_conditional(const SourceFile& file, int open, const Directive& first) {
   const Tokens& code = file.code;
-  if (code.close_of(open) == code.size() || file.is_utf16()) return {};
-  const Offset begin = file.line_start(code[open - 1].begin);
-  const Offset end = file.next_line(code[code.close_of(open)].begin);
-  std::vector<const Directive*> parts;
-  for (const Directive& directive : file.directives) {
-    if (directive.begin >= begin && directive.begin < end) parts.push_back(&directive);
-  }
-  const auto is_branch = [](const Directive* part) { return part->starts_other_branch(); };
-  if (parts.size() < 2 || !parts.front()->opens_conditional() || parts.back()->name != "endif" ||
-      !std::all_of(parts.begin() + 1, parts.end() - 1, is_branch) || is_straddled(file, begin) ||
-      is_straddled(file, end) || file.line_of(end) - file.line_of(begin) > kMostLinesToRepeat) {
+  const Directive* const end = file.directives.data() + file.directives.size();
+  const Directive* last = &first + 1;
+  while (last != end && last->starts_other_branch()) ++last;
+  if (!first.opens_conditional() || last == end || last->name != "endif" || file.is_utf16())
     return {};
-  }
-  for (const Directive* part : parts) {
-    if (is_straddled(file, file.line_start(part->begin)) ||
-        is_straddled(file, file.next_line(part->end))) {
-      return {};
-    }
-  }
-  const auto line_of = [&](std::size_t i) { return file.line_start(parts[i]->begin); };
-  const std::size_t last = parts.size() - 1;
-  const std::string newline = file.newline(begin);
-  const std::string before = file.slice(begin, line_of(0));
-  std::string after = file.slice(file.next_line(parts[last]->end), end);
-  if (!ends_with(after, "\n") && !ends_with(after, "\r")) after += newline;
+
+  const Declaration* function = function_around(file, open);
+  std::string name =
+      text("{}_BRANCH", function != nullptr ? code[function->name].text : code[open - 1].text);
+  for (char& letter : name)
+    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const auto earlier = std::count_if(file.directives.data(), &first, [&](const Directive& other) {
+    return other.opens_conditional() &&
+           other.next_code > (function != nullptr ? function->head.end : open);
+  });
+  if (earlier > 0 || contains(file.text, name)) name += text("_{}", file.line_of(first.begin));
+
+  const std::string newline = file.newline(first.begin);
   std::string hoisted;
-  for (std::size_t i = 0; i < last; ++i) {
-    const Offset body = file.next_line(parts[i]->end);
-    hoisted += text("{}{}{}{}", file.slice(line_of(i), body), before,
-                    file.slice(body, line_of(i + 1)), after);
+  for (const Directive* part = &first; part != last; ++part) {
+    const std::optional<std::string> definition = as_definition(file, name, *part, part[1]);
+    if (!definition) return {};
+    hoisted += file.slice(part->begin, part->end) + newline + *definition;
   }
-  if (parts[last - 1]->name != "else") hoisted += "#else" + newline + before + after;
-  return {{begin, end, hoisted + file.slice(line_of(last), file.next_line(parts[last]->end))}};
+  if (last[-1].name != "else") hoisted += text("#else{0}#define {1}{0}", newline, name);
+  const int statement = code.statement_start(open - 1);
+  return {inserting(file.line_start(code[statement].begin), text("{}#endif{}", hoisted, newline)),
+          {file.line_start(first.begin), last->end,
+           indentation_at(file, code[first.next_code].begin) + name}};
+}
+
+/// `#pragma unroll` becomes `_Pragma("unroll")`.
+std::vector<Edit> as_operator(const Directive& pragma) {
+  const std::string words = pragma.tokens.spell({0, pragma.tokens.size()});
+  if (words.empty() || words.find_first_of("\"\\") != std::string::npos) return {};
+  return {{pragma.begin, pragma.tokens[pragma.tokens.size() - 1].end(),
+           text("_Pragma(\"{}\")", words)}};
 }
 
 void check_directive(Context& context, const SourceFile& file, const Directive& directive) {
@@ -81,7 +105,8 @@ void check_directive(Context& context, const SourceFile& file, const Directive& 
       .report({&file, directive.begin},
               text("MSVC rejects `#{}` inside the arguments of the macro `{}` (C2121)",
                    directive.name, file.code[open - 1].text))
-      .edits = hoist_conditional(file, open);
+      .edits = directive.name == "pragma" ? as_operator(directive)
+                                          : hoist_conditional(file, open, directive);
 }
 
 void check(Context& context, const SourceFile& file) {
@@ -93,8 +118,9 @@ Rule describe() {
   rule.name = "directive-in-macro";
   rule.summary = "A directive inside a macro's arguments";
   rule.why =
-      "MSVC rejects `#if` or `#pragma` between the parentheses of a macro call (C2121). Where the"
-      " call holds one conditional, `--fix` repeats the call in each branch.";
+      "MSVC rejects `#if` or `#pragma` between the parentheses of a macro call (C2121). `--fix` "
+      "moves a conditional above the call, where it defines a macro that takes its place, and "
+      "writes a `#pragma` as `_Pragma`.";
   rule.advice = "Move the directive outside the macro call, or write #pragma as _Pragma(\"...\").";
   rule.symptoms = {{"C2121 C5101", "", "a.cpp(3): error C2121: '#': invalid character"},
                    {"", R"("#" not expected here)", R"(k.cu(3): error: "#" not expected here)"}};
@@ -112,14 +138,13 @@ int size = TWICE(
   rule.example.after = R"(
 #define TWICE(x) (2 * (x))
 #ifdef WIDE
-int size = TWICE(
-    8
-);
+#define TWICE_BRANCH 8
 #else
-int size = TWICE(
-    4
-);
+#define TWICE_BRANCH 4
 #endif
+int size = TWICE(
+    TWICE_BRANCH
+);
 )";
   rule.on_source = check;
   return rule;

@@ -63,7 +63,6 @@ float worst() { return -1.0f / 0.0f; }
 
 float worst() { return -std::numeric_limits<float>::infinity(); }
 )";
-  rule.edits_change_linux = true;
   rule.on_source = check;
   return rule;
 }

@@ -41,9 +41,9 @@ void check_linkage(Context& context, const SourceFile& file, const Declaration& 
     return;
   const TokenRange whole = extent_of(code, function);
   const std::string newline = file.newline(name.begin);
-  finding.edits = {inserting(code[whole.begin].begin, "namespace {" + newline),
-                   {code[keyword].begin, code[keyword + 1].begin, ""},
-                   inserting(code[whole.end - 1].end(), newline + "}  /* namespace */")};
+  finding.suggestion = {inserting(code[whole.begin].begin, "namespace {" + newline),
+                        {code[keyword].begin, code[keyword + 1].begin, ""},
+                        inserting(code[whole.end - 1].end(), newline + "}  /* namespace */")};
 }
 
 void check(Context& context, const Visit& visit) {
@@ -69,8 +69,8 @@ Rule describe() {
   rule.summary = "A __device__ lambda where nvcc refuses one on Windows";
   rule.why =
       "With MSVC, a `__device__` lambda in host code cannot be in a `static` function, or in a "
-      "branch of "
-      "`if constexpr`. `--fix` moves such a function into an unnamed namespace, which nvcc takes.";
+      "branch of `if constexpr`. nvcc takes such a function in an unnamed namespace, which is "
+      "suggested.";
   rule.advice = "Move the branch into a function template of its own, or use a functor.";
   rule.symptoms = {
       {"", "enclosing parent function .* cannot have internal or no linkage",

@@ -6,17 +6,6 @@
 namespace cuport::detail {
 namespace {
 
-constexpr const char* kMacros = R"(
-// fseek and ftell stop at 2 GB on Windows.
-#include <stdint.h>
-#ifdef _WIN32
-#define FSEEK_64 _fseeki64
-#define FTELL_64(file) ((int64_t)_ftelli64(file))
-#else
-#define FSEEK_64 fseek
-#define FTELL_64(file) ((int64_t)ftell(file))
-#endif
-)";
 constexpr std::string_view kNarrowTypes = "int unsigned short int32_t uint32_t";
 // 2,147,483,648 has ten.
 constexpr std::size_t kDigitsOfALargeNumber = 10;
@@ -53,9 +42,7 @@ void check_call(Context& context, const SourceFile& file, const Tokens& tokens, 
   Finding& finding =
       context.report(file, tokens[i], text("on Windows `{}` stops at 2 GB", tokens[i].text));
   if (tokens[i] == "lseek") return;
-  finding.edits = {
-      replacing(tokens, {first, i + 1}, tokens[i] == "fseek" ? "FSEEK_64" : "FTELL_64")};
-  finding.headers = {kMacros};
+  finding.suggestion = {replacing(tokens, {first, i + 1}, text("{}o", tokens[i].text))};
 }
 
 void check(Context& context, const SourceFile& file) {
@@ -77,10 +64,11 @@ Rule describe() {
   rule.summary = "A position in a file that has 32 bits on Windows";
   rule.why =
       "`fseek`, `ftell`, `lseek` and `st_size` use `long`, so past 2 GB they fail, or go to the "
-      "wrong "
-      "place. An offset that is surely small is not reported. `--fix` gives `fseek` and `ftell` 64 "
-      "bits through two macros, and `long-width` then widens the variables that hold the result.";
-  rule.advice = "Call _fseeki64, _ftelli64 or _lseeki64 in a branch for _WIN32.";
+      "wrong place. An offset that is surely small is not reported. It suggests POSIX's "
+      "`fseeko` and `ftello`, which the drop-in supplies with 64 bits.";
+  rule.advice =
+      "With the drop-in, call fseeko and ftello, and keep the position in an int64_t; else call "
+      "_fseeki64, _ftelli64 or _lseeki64 in a branch for _WIN32.";
   rule.example.file = "a.c";
   rule.example.before = R"(
 #include <stdio.h>
@@ -88,19 +76,8 @@ void skip(FILE* file, size_t bytes) { fseek(file, bytes, SEEK_CUR); }
 )";
   rule.example.after = R"(
 #include <stdio.h>
-
-// fseek and ftell stop at 2 GB on Windows.
-#include <stdint.h>
-#ifdef _WIN32
-#define FSEEK_64 _fseeki64
-#define FTELL_64(file) ((int64_t)_ftelli64(file))
-#else
-#define FSEEK_64 fseek
-#define FTELL_64(file) ((int64_t)ftell(file))
-#endif
-void skip(FILE* file, size_t bytes) { FSEEK_64(file, bytes, SEEK_CUR); }
+void skip(FILE* file, size_t bytes) { fseeko(file, bytes, SEEK_CUR); }
 )";
-  rule.edits_change_linux = true;
   rule.on_source = check;
   return rule;
 }

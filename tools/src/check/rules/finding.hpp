@@ -38,8 +38,8 @@ struct Finding : report::Finding {
   Place group;
   /// It is a fault only once the rest of its group is edited.
   bool only_follows = false;
-  /// The code does not build as it is, so the edits are made even where clang could not follow it.
-  bool mends_broken_code = false;
+  /// `screen_edits` sets this, after every rule has run.
+  bool is_an_equivalence = false;
   /// Why --fix leaves it, as a clause; empty if it does not, or has no edit for it.
   std::string withheld;
 

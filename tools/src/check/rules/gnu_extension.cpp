@@ -35,7 +35,6 @@ void check_suffix(Context& context, const SourceFile& file, const Token& token) 
   Finding& finding =
       context.report(file, token, text("MSVC has no suffix `{}` for a number (C3688)", suffix));
   finding.advice = "Use float, double or std::complex.";
-  finding.mends_broken_code = true;
   if (suffix == "d") finding.edits = {{token.end() - 1, token.end(), ""}};
 }
 

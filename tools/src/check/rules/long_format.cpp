@@ -18,7 +18,7 @@ void check(Context& context) {
     finding.headers = {"inttypes.h"};
     finding.group = group;
     finding.only_follows = static_cast<bool>(group);
-    finding.mends_broken_code = is_broken;
+    if (!is_broken) withhold_unless_followed(context.facts, finding);
   }
 }
 

@@ -13,7 +13,7 @@ void check(Context& context) {
     finding.headers = {"stdint.h"};
     finding.group = group;
     finding.only_follows = use.only_follows;
-    finding.mends_broken_code = is_broken;
+    if (!is_broken) withhold_unless_followed(context.facts, finding);
     if (!doubt.empty()) finding.withhold(doubt);
   }
 }

@@ -7,19 +7,6 @@
 namespace cuport::detail {
 namespace {
 
-constexpr const char* kTest = R"(
-// Windows cannot move or place managed memory on request.
-#ifndef HAS_MANAGED_MEMORY_TEST
-#define HAS_MANAGED_MEMORY_TEST
-#include <cuda_runtime_api.h>
-static inline int can_place_managed_memory(void) {
-  int device = 0, can = 1;
-  if (cudaGetDevice(&device) == cudaSuccess)
-    cudaDeviceGetAttribute(&can, cudaDevAttrConcurrentManagedAccess, device);
-  return can;
-}
-#endif
-)";
 constexpr std::string_view kOwnTests =
     "concurrentManagedAccess cudaDevAttrConcurrentManagedAccess "
     "CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS";
@@ -27,17 +14,12 @@ constexpr std::string_view kOwnTests =
 // Memory that is attached to one stream, or to the host, may be touched beside other kernels.
 constexpr std::string_view kAttachments = "cudaStreamAttachMemAsync cudaMemAttachHost";
 
-/// The test that --fix adds guards only its own calls.
-bool has_own_test(const Facts& facts, const SourceFile& file) {
-  return facts.mentions(file, kOwnTests) && !facts.mentions(file, "can_place_managed_memory");
-}
-
 void check_accesses(Context& context, const Visit& visit) {
   if (visit.on_device || !visit.node.is_function() || !visit.node.place()) return;
   const Facts& facts = context.facts;
   const SourceFile& file = *visit.node.place().file;
   if (!facts.mentions(file, "cudaMallocManaged __managed__") ||
-      facts.mentions(file, kAttachments) || has_own_test(facts, file))
+      facts.mentions(file, kAttachments) || facts.mentions(file, kOwnTests))
     return;
   for (const Node& name : accesses_beside_a_kernel(visit.node)) {
     if (!name.shown_place()) continue;
@@ -60,16 +42,10 @@ void check(Context& context, const SourceFile& file) {
             contains(tokens.spell(call), "ReadMostly") ||
             contains(tokens.spell(call), "READ_MOSTLY"))
           return;
-        if (tokens[call.begin - 4] == "can_place_managed_memory" || has_own_test(facts, file))
-          return;
-        Finding& finding = context.report(
+        if (facts.mentions(file, kOwnTests)) return;
+        context.report(
             file, tokens[i],
             text("`{}` fails on Windows, which has no concurrent managed access", tokens[i].text));
-        if (!starts_with(tokens[i].text, "cuda") || tokens.has("++ -- = += -=", call)) return;
-        finding.edits = {inserting(tokens[call.begin].begin, "(can_place_managed_memory() ? "),
-                         inserting(tokens[call.end - 1].end(), " : cudaSuccess)")};
-        finding.headers = {kTest};
-        finding.mends_broken_code = true;
       });
 }
 
@@ -79,14 +55,11 @@ Rule describe() {
   rule.severity = Severity::warning;
   rule.summary = "A use of managed memory that fails on Windows";
   rule.why =
-      "Prefetching, and advice on where memory should be, need `concurrentManagedAccess`, which no "
-      "GPU "
-      "has on Windows. The call builds, and returns \"invalid device ordinal\". It is only a hint, "
-      "so "
-      "`--fix` skips it on such a GPU. The host must also wait for every kernel before it touches "
-      "any "
-      "managed memory there. The rule sees that within one function, for `__managed__` variables "
-      "and the pointers that the function allocates.";
+      "Prefetching, and advice on where memory should be, need `concurrentManagedAccess`, which "
+      "no GPU has on Windows. The call builds, and returns \"invalid device ordinal\". It is only "
+      "a hint, which a program may skip on such a GPU. The host must also wait for every kernel "
+      "before it touches any managed memory there. The rule sees that within one function, for "
+      "`__managed__` variables and the pointers that the function allocates.";
   rule.advice = "Call it only if cudaDevAttrConcurrentManagedAccess is set.";
   rule.symptoms = {{"", "(?=.*invalid device ordinal)(?=.*(?:Prefetch|Advise))",
                     "CUDA error: invalid device ordinal in cudaMemPrefetchAsync(x, n, 0)"}};
@@ -101,7 +74,6 @@ void move(CUdeviceptr x, CUmemLocation gpu) {
   if (can) cuMemPrefetchAsync(x, 4096, gpu, 0, 0);
 }
 )";
-  rule.edits_change_linux = true;
   rule.on_node = check_accesses;
   rule.on_instance = check_accesses;
   rule.on_source = check;

@@ -43,7 +43,6 @@ Finding& report_fault(Context& context, Place place, std::string_view header,
   // The header is the whole of the edit.
   finding.edits = {inserting(place.offset, "")};
   finding.headers = {std::string(header)};
-  finding.mends_broken_code = true;
   return finding;
 }
 

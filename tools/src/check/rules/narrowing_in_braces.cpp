@@ -56,8 +56,7 @@ void check(Context& context, const SourceFile& file) {
       finding.headers = {type == "size_t" ? "stddef.h" : "stdint.h"};
     // Sizes for a tensor are int64_t in every instance.
     const bool is_a_size = type == "int64_t" && contains(message, "unsigned long");
-    if (!is_a_size && may_be_generic(file, first))
-      finding.withhold("the type may be a template's parameter");
+    if (!is_a_size && may_be_generic(file, first)) finding.edits.clear();
   }
 }
 
@@ -85,7 +84,6 @@ std::vector<float> pair(double x) { return {x, 1}; }
 #include <vector>
 std::vector<float> pair(double x) { return {static_cast<float>(x), 1}; }
 )";
-  rule.edits_change_linux = true;
   rule.on_source = check;
   return rule;
 }

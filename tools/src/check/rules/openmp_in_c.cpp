@@ -28,7 +28,7 @@ void check_loop(Context& context, const SourceFile& file, std::size_t pragma) {
     return;
   const int end = end_of_statement(code, loop);
   const int block = code[loop].parent;
-  // Braces keep it from meeting another of its name.
+  // Braces keep it from meeting another of its name, and keep it inside an outer loop.
   const bool needs_braces =
       !code[loop - 1].in("{ ; }") || code.has(index.text, {end, code.close_of(block)}) ||
       code.has(index.text,

@@ -99,8 +99,8 @@ void check_conversion(Context& context, const Node& call) {
   if (&tokens != &begin.file->tokens_at(end.offset - 1)) return;
   const bool is_simple =
       start_of_operand(tokens, tokens.index_at(end.offset - 1)) == tokens.index_at(begin.offset);
-  if (!is_simple) finding.edits = {inserting(begin.offset, "(")};
-  finding.edits.push_back(inserting(end.offset, is_simple ? ".string()" : ").string()"));
+  if (!is_simple) finding.suggestion = {inserting(begin.offset, "(")};
+  finding.suggestion.push_back(inserting(end.offset, is_simple ? ".string()" : ").string()"));
 }
 
 void check(Context& context, const Visit& visit) {
@@ -123,12 +123,13 @@ void check(Context& context, const Visit& visit) {
   const std::string name = function.name();
   Finding& finding = context.report(place, text("on Windows a path's `{}()` is wide text", name));
   if (place.file->text.compare(place.offset, name.size(), name) != 0) return;
-  finding.edits = {
+  // Any other user of the pointer may keep it for longer than the temporary string lasts.
+  if (name == "c_str" &&
+      (user->kind() != CXCursor_CallExpr || !user->referenced().has_c_linkage() ||
+       contains(spelling_of(user->type()), "char *")))
+    return;
+  finding.suggestion = {
       {place.offset, place.offset + name.size(), name == "native" ? "string" : "string().c_str"}};
-  const bool is_used_at_once = user->kind() == CXCursor_CallExpr &&
-                               !contains(spelling_of(user->type()), "char *") &&
-                               !contains(spelling_of(user->type()), "view");
-  if (!is_used_at_once) finding.withhold("the pointer may outlive a temporary string");
 }
 
 Rule describe() {
@@ -136,11 +137,10 @@ Rule describe() {
   rule.name = "path-as-string";
   rule.summary = "A std::filesystem::path that is used as a narrow string";
   rule.why =
-      "On Windows a path holds `wchar_t`. It does not convert to `std::string`, and its `c_str()` "
-      "does "
-      "not suit `fopen`, and prints as one letter with `%s`. Text that goes to a "
-      "`path::string_type`, a `path::value_type` or a parameter of the project's template is not "
-      "reported. `--fix` calls `string()`.";
+      "On Windows a path holds `wchar_t`. It does not convert to `std::string`, and its "
+      "`c_str()` does not suit `fopen`, and prints as one letter with `%s`. Text that goes to a "
+      "`path::string_type`, a `path::value_type` or a parameter of the project's template is "
+      "not reported. It suggests `string()`, whose result is a temporary.";
   rule.advice = "Call string(), and keep the result for as long as its c_str() is used.";
   rule.symptoms = {
       {"C2440 C2664 C2665 C2679", "filesystem::path",
@@ -157,7 +157,6 @@ std::string weights(std::filesystem::path folder) { return folder / "weights.bin
 #include <filesystem>
 std::string weights(std::filesystem::path folder) { return (folder / "weights.bin").string(); }
 )";
-  rule.edits_change_linux = true;
   rule.on_node = check;
   return rule;
 }

@@ -1,6 +1,7 @@
 #include "check/facts/facts.hpp"
 #include "check/facts/removals.hpp"
 #include "check/facts/syntax.hpp"
+#include "check/fix/equivalences.hpp"
 #include "check/rules/rule.hpp"
 #include "text.hpp"
 
@@ -11,17 +12,6 @@ constexpr std::string_view kHeadersWithTensor =
     "torch/extension.h torch/torch.h torch/types.h torch/all.h torch/script.h torch/python.h "
     "torch/serialize/tensor.h aten/aten.h aten/tensor.h aten/core/tensor.h";
 constexpr std::string_view kCallsWithState = "THCudaMalloc THCudaFree THCState_getCurrentStream";
-constexpr const char* kDivision = R"(// PyTorch 1.11 renamed these.
-#if __has_include(<ATen/ceil_div.h>)
-#include <ATen/ceil_div.h>
-#define AT_CEIL_DIV at::ceil_div
-#define AT_ROUND_UP at::round_up
-#else
-#include <THC/THCDeviceUtils.cuh>
-#define AT_CEIL_DIV THCCeilDiv
-#define AT_ROUND_UP THCRoundUp
-#endif
-)";
 
 const std::vector<Removal>& removals() {
   static const std::vector<Removal> table = {
@@ -34,10 +24,8 @@ const std::vector<Removal>& removals() {
       {"TH/TH.h TH/THGeneral.h TH/THMath.h", "PyTorch 1.11", "ATen/ATen.h"},
       {"THCudaCheck", "PyTorch 1.11", "C10_CUDA_CHECK", "c10/cuda/CUDAException.h"},
       {"THCublasCheck", "PyTorch 1.11", "TORCH_CUDABLAS_CHECK", "ATen/cuda/Exceptions.h"},
-      {"THCCeilDiv cuda::ATenCeilDiv", "PyTorch 1.11", "AT_CEIL_DIV", kDivision,
-       "Use `at::ceil_div`, from <ATen/ceil_div.h>."},
-      {"THCRoundUp", "PyTorch 1.11", "AT_ROUND_UP", kDivision,
-       "Use `at::round_up`, from <ATen/ceil_div.h>."},
+      {"THCCeilDiv cuda::ATenCeilDiv", "PyTorch 1.11", "at::ceil_div", "ATen/ceil_div.h"},
+      {"THCRoundUp", "PyTorch 1.11", "at::round_up", "ATen/ceil_div.h"},
       {"THAssert", "PyTorch 1.11", "TORCH_INTERNAL_ASSERT", "c10/util/Exception.h"},
       {"THError THArgCheck THAssertMsg", "PyTorch 1.11", "", "",
        "Write TORCH_CHECK(condition, ...), whose other arguments are joined and are no format."},
@@ -49,8 +37,8 @@ const std::vector<Removal>& removals() {
        "PyTorch 1.7", "", "",
        "Call at::mm or at::bmm, or cuBLAS with at::cuda::getCurrentCUDABlasHandle()."},
       {"ATen/cuda/CUDAGuard.h", "PyTorch 1.1", "c10/cuda/CUDAGuard.h"},
-      {"ATen/CUDAGeneratorImpl.h", "PyTorch 1.11", "ATen/cuda/CUDAGeneratorImpl.h", "", "", true},
-      {"ATen/SparseTensorUtils.h", "PyTorch 2.1", "ATen/native/SparseTensorUtils.h", "", "", true},
+      {"ATen/CUDAGeneratorImpl.h", "PyTorch 1.11", "ATen/cuda/CUDAGeneratorImpl.h"},
+      {"ATen/SparseTensorUtils.h", "PyTorch 2.1", "ATen/native/SparseTensorUtils.h"},
       {"c10::make_unique guts::make_unique torch::make_unique", "PyTorch 2", "std::make_unique",
        "memory"},
       {"torch/csrc/utils/memory.h", "PyTorch 2", "memory"},
@@ -63,7 +51,6 @@ Finding& report_fault(Context& context, const SourceFile& file, const Token& tok
                       const std::string& message, const std::string& advice) {
   Finding& finding = context.report(file, token, message);
   finding.advice = advice;
-  finding.mends_broken_code = true;
   return finding;
 }
 
@@ -80,26 +67,27 @@ void check_type(Context& context, const SourceFile& file, const Tokens& tokens, 
                         "Give it the tensor's scalar_type().");
   };
   if (is_given_to_dispatch(tokens, i + 2))
-    report_at(i).edits = {replacing(tokens[i], "scalar_type")};
+    propose_replacement(context.facts, report_at(i), replacing(tokens[i], "scalar_type"));
   const int equals = start_of_operand(tokens, i) - 1;
   if (tokens[i + 3] != ";" || tokens[equals] != "=") return;
   for (int use = i, end = tokens.close_of(tokens[i].parent); use < end && tokens[i].in_body;
        ++use) {
     if (tokens[use] == tokens[equals - 1].text && tokens[use - 1].in("( ,") &&
         is_given_to_dispatch(tokens, use))
-      report_at(use).edits = {inserting(tokens[use].end(), ".scalarType()")};
+      report_at(use).suggestion = {inserting(tokens[use].end(), ".scalarType()")};
   }
 }
 
 void check_data(Context& context, const SourceFile& file, const Tokens& tokens, int i) {
   const int open = tokens.find("( ;", {i, tokens.size()});
   if (!tokens[i - 1].in(". -> template") || tokens[i + 1] != "<" || !tokens[open - 1].in("> >>") ||
-      tokens[open + 1] != ")" || context.facts.sight().has({&file, tokens[i].begin}, Sight::kOwn))
+      tokens[open + 1] != ")" || context.facts.sight().has({&file, tokens[i].begin}, Sight::kOwn) ||
+      context.facts.sight().members.count({{&file, tokens[i].begin}, false}) != 0)
     return;
   Finding& finding = report_fault(context, file, tokens[i], "PyTorch deprecated `data<T>()`",
                                   "Call data_ptr<T>().");
   finding.severity = Severity::warning;
-  finding.edits = {replacing(tokens[i], "data_ptr")};
+  propose_replacement(context.facts, finding, replacing(tokens[i], "data_ptr"));
 }
 
 void check_call_with_state(Context& context, const SourceFile& file, const Tokens& tokens, int i) {
@@ -114,29 +102,8 @@ void check_call_with_state(Context& context, const SourceFile& file, const Token
       report_fault(context, file, tokens[i], text("PyTorch 1.11 removed `{}`", tokens[i].text),
                    text("Call `{}`, without the state.", successor));
   const int kept = arguments.size() > 1 ? arguments[1].begin : arguments[0].end;
-  finding.edits = {{tokens[i].begin, tokens[kept].begin, successor + "("}};
+  finding.suggestion = {{tokens[i].begin, tokens[kept].begin, successor + "("}};
   finding.headers = {is_stream ? "c10/cuda/CUDAStream.h" : "c10/cuda/CUDACachingAllocator.h"};
-}
-
-/// `THCState* state = ...;` goes once nothing uses it.
-void check_state(Context& context, const SourceFile& file, const Tokens& tokens, int i) {
-  if (!context.facts.is_system_name(file, tokens, i)) return;
-  Finding& finding = report_fault(context, file, tokens[i], "PyTorch 1.11 removed `THCState`",
-                                  "Delete it: the calls that replace THC's take no state.");
-  const TokenRange statement = {tokens.statement_start(i), end_of_statement(tokens, i)};
-  if (&tokens != &file.code || tokens[i + 1] != "*" || !tokens[i + 3].in("; =") ||
-      tokens[tokens[i].parent] == "(")
-    return;
-  const TokenRange scope = scope_around(file, tokens, i);
-  for (int use = statement.end; use < scope.end; ++use) {
-    if (tokens[use] == tokens[i + 2].text && !tokens[use - 1].in(". ->")) return;
-  }
-  const Offset begin = tokens[statement.begin].begin;
-  const Offset last = tokens[statement.end - 1].begin;
-  const bool has_own_lines = file.line_start(begin) + indentation_at(file, begin).size() == begin &&
-                             file.line_end(last) <= last + 1;
-  finding.edits = {has_own_lines ? Edit{file.line_start(begin), file.next_line(last), ""}
-                                 : Edit{begin, file.text.find_first_not_of(" \t", last + 1), ""}};
 }
 
 void check(Context& context, const SourceFile& file) {
@@ -146,7 +113,10 @@ void check(Context& context, const SourceFile& file) {
     if (tokens[i].reach.tests_toolkit) return;
     if (tokens[i] == "type") check_type(context, file, tokens, i);
     if (tokens[i] == "data" && has_tensors) check_data(context, file, tokens, i);
-    if (tokens[i] == "THCState") check_state(context, file, tokens, i);
+    if (tokens[i] == "THCState" && context.facts.is_system_name(file, tokens, i)) {
+      report_fault(context, file, tokens[i], "PyTorch 1.11 removed `THCState`",
+                   "Delete it: the calls that replace THC's take no state.");
+    }
     if (tokens[i].in(kCallsWithState)) check_call_with_state(context, file, tokens, i);
   });
 }
@@ -156,10 +126,11 @@ Rule describe() {
   rule.name = "pytorch-change";
   rule.summary = "Something that PyTorch has removed from its C++ interface";
   rule.why =
-      "`x.type()` in AT_DISPATCH, THC and `AT_CHECK` stop an old extension on every platform, and "
-      "a port is often when PyTorch changes. `--fix` writes what both PyTorch 1.10 and the current "
-      "one take. It also replaces `data<T>()`, which is deprecated and draws a warning. Code under "
-      "a test of PyTorch's version is passed over.";
+      "`x.type()` in AT_DISPATCH, THC and `AT_CHECK` stop an old extension on every platform, "
+      "and a port is often when PyTorch changes. `data<T>()` is deprecated, and draws a "
+      "warning. `--fix` replaces it and `type()` where clang finds an `at::Tensor`, and renames "
+      "`AT_CHECK` and `AT_WARN`; the other replacements are suggestions. Code under a test of "
+      "PyTorch's version is passed over.";
   rule.advice = "Use the replacement, or test TORCH_VERSION_MAJOR.";
   rule.symptoms = symptoms_of(removals());
   rule.symptoms.push_back(undefined_name(text("THCState {}", kCallsWithState)));
@@ -179,7 +150,6 @@ void clear(at::Tensor x) {
   AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "clear", [&] { *x.data_ptr<scalar_t>() = 0; });
 }
 )";
-  rule.edits_change_linux = true;
   rule.on_source = check;
   return rule;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "check/facts/expressions.hpp"
 #include "check/facts/facts.hpp"
 #include "check/facts/syntax.hpp"
@@ -7,14 +9,6 @@
 namespace cuport::detail {
 namespace {
 
-constexpr const char* kMacro = R"(
-// rand() gives 31 bits on Linux, and 15 on Windows.
-#ifdef _WIN32
-#define RAND_31() ((rand() << 16) ^ (rand() << 1) ^ (rand() & 1))
-#else
-#define RAND_31() rand()
-#endif
-)";
 constexpr double kValuesOnWindows = 32768;
 // A smaller divisor or shift only drops low bits.
 constexpr double kLeastScale = 1e6;
@@ -35,6 +29,23 @@ bool needs_more_bits(CXBinaryOperatorKind operation, const Node& other) {
          *value >= kLeastScale;
 }
 
+/// Whether RAND_MAX is in the statement of `node`, or in that of a constant which it names.
+bool rests_on_rand_max(const Node& node, int depth = 0) {
+  constexpr int kDeepestConstant = 12;
+  if (const Place place = node.shown_place()) {
+    const Tokens& around = place.file->tokens_at(place.offset);
+    const int index = around.index_at(place.offset);
+    if (around.has("RAND_MAX", {around.statement_start(index), end_of_statement(around, index)}))
+      return true;
+  }
+  const std::vector<Node> parts =
+      node.kind() == CXCursor_DeclRefExpr ? node.referenced().operands() : node.operands();
+  return depth < kDeepestConstant &&
+         std::any_of(
+             parts.begin(), parts.end(),
+             [depth](const Node& part) { return rests_on_rand_max(part, depth + 1); });
+}
+
 void check(Context& context, const Visit& visit) {
   if (visit.node.kind() != CXCursor_BinaryOperator) return;
   const std::vector<Node> operands = visit.node.operands();
@@ -50,23 +61,16 @@ void check(Context& context, const Visit& visit) {
   const int name = tokens.index_at(place.offset);
   const Node limit = without_casts(operands[1]);
   // RAND_MAX, and a constant that is made from it, fit the platform.
+  if (tokens.has("RAND_MAX", {tokens.statement_start(name), end_of_statement(tokens, name)}) ||
+      rests_on_rand_max(limit))
+    return;
   const Place defined =
       limit.kind() == CXCursor_DeclRefExpr ? limit.referenced().place() : limit.place();
-  for (const Place& part : {place, defined}) {
-    if (!part) continue;
-    const Tokens& around = part.file->tokens_at(part.offset);
-    const int index = around.index_at(part.offset);
-    if (around.has("RAND_MAX", {around.statement_start(index), end_of_statement(around, index)}))
-      return;
-  }
   if (tokens[name] != "rand" || (!defined && limit.constant())) return;
-  Finding& finding = context.report(
-      place, operands[1].constant()
-                 ? "on Windows `rand()` stops at 32,767, and this counts on more"
-                 : "on Windows `rand()` stops at 32,767, so it never draws a higher index");
-  const int first = start_of_standard_name(tokens, name);
-  finding.edits = {replacing(tokens, {first, name + 1}, "RAND_31")};
-  finding.headers = {kMacro};
+  context.report(place,
+                 operands[1].constant()
+                     ? "on Windows `rand()` stops at 32,767, and this counts on more"
+                     : "on Windows `rand()` stops at 32,767, so it never draws a higher index");
 }
 
 Rule describe() {
@@ -75,28 +79,19 @@ Rule describe() {
   rule.severity = Severity::warning;
   rule.summary = "A use of rand() that needs more than 15 bits";
   rule.why =
-      "`RAND_MAX` is 32,767 on Windows, so `rand() % count` never picks most of a large data set. "
-      "`--fix` joins three draws there, and leaves Linux's numbers as they are. The two platforms "
-      "still "
-      "draw different numbers; `std::mt19937` draws the same.";
+      "`RAND_MAX` is 32,767 on Windows, so `rand() % count` never picks most of a large data "
+      "set. A scale that is made from `RAND_MAX` fits both platforms, and is not reported. "
+      "`std::mt19937` draws the same numbers on both.";
   rule.advice = "Draw from a std::mt19937.";
-  rule.example.file = "a.c";
+  rule.example.file = "a.cpp";
   rule.example.before = R"(
 #include <stdlib.h>
 int pick(void) { return rand() % 200000; }
 )";
   rule.example.after = R"(
-#include <stdlib.h>
-
-// rand() gives 31 bits on Linux, and 15 on Windows.
-#ifdef _WIN32
-#define RAND_31() ((rand() << 16) ^ (rand() << 1) ^ (rand() & 1))
-#else
-#define RAND_31() rand()
-#endif
-int pick(void) { return RAND_31() % 200000; }
+#include <random>
+int pick(std::mt19937& bits) { return bits() % 200000; }
 )";
-  rule.edits_change_linux = true;
   rule.on_node = check;
   return rule;
 }

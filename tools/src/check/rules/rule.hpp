@@ -1,5 +1,6 @@
 // A rule is one file in rules/. It describes itself, finds its fault and proposes the edits. The
-// driver drops what is suppressed or out of Windows's reach, and checks the edits that it makes.
+// driver drops what is suppressed or out of Windows's reach, and makes only the edits that it can
+// prove.
 #ifndef CUPORT_TOOLS_CHECK_RULES_RULE_HPP
 #define CUPORT_TOOLS_CHECK_RULES_RULE_HPP
 
@@ -63,8 +64,6 @@ struct Rule {
   Example example;
   /// The fault may be in code that is written for Windows alone, which other rules pass over.
   bool covers_windows_branches = false;
-  /// Linux is meant to compile something else in the statements that a finding edits.
-  bool edits_change_linux = false;
 
   // A rule sets the detectors that it needs. The first four run on each parse, in a process of
   // their own, so they keep no state. The others run afterwards, and may ask what clang saw.

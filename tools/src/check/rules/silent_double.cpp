@@ -22,6 +22,12 @@ std::optional<Node> double_literal(const Node& expression) {
   return literal;
 }
 
+void report_fault(Context& context, Place place, std::string message, bool is_generic) {
+  Finding& finding = context.report(place, std::move(message));
+  finding.is_guess_about_template = is_generic;
+  finding.is_optional = true;
+}
+
 void check_arithmetic(Context& context, const std::vector<Node>& operands) {
   for (std::size_t side = 0; side < 2 && operands.size() == 2; ++side) {
     const std::optional<Node> literal = double_literal(operands[side]);
@@ -29,10 +35,10 @@ void check_arithmetic(Context& context, const std::vector<Node>& operands) {
     const Number other = number_of(operands[1 - side]);
     const Place place = literal->place() ? literal->place() : operands[1 - side].begin();
     if (!may_be_float(other) || !place) continue;
-    context
-        .report(place, text("a double literal makes this arithmetic run in double{}",
-                            other == Number::generic ? " even when T is float" : ", not float"))
-        .is_guess_about_template = other == Number::generic;
+    report_fault(context, place,
+                 text("a double literal makes this arithmetic run in double{}",
+                      other == Number::generic ? " even when T is float" : ", not float"),
+                 other == Number::generic);
   }
 }
 
@@ -42,8 +48,9 @@ void check(Context& context, const Visit& visit) {
   const std::optional<MathCall> call = as_math_call(visit);
   if (!call || call->has_int_exponent || call->compares() || !call->has_float()) return;
   if (!call->has(Number::real) && !call->has(Number::integer)) return;
-  context.report(call->place, text("{} runs in double{}", call->describe(), call->condition()))
-      .is_guess_about_template = call->has(Number::generic);
+  report_fault(context, call->place,
+               text("{} runs in double{}", call->describe(), call->condition()),
+               call->has(Number::generic));
 }
 
 Rule describe() {
@@ -52,9 +59,10 @@ Rule describe() {
   rule.severity = Severity::warning;
   rule.summary = "Float math in device code that runs in double";
   rule.why =
-      "A double literal or an integer argument promotes float math to double, which most GPUs run"
-      " far more slowly. It is the same on both platforms, but these are the calls that a port is"
-      " tempted to change, and narrowing them changes results.";
+      "A double literal or an integer argument promotes float math to double, which most GPUs "
+      "run far more slowly. It is the same on both platforms, but these are the calls that a "
+      "port is tempted to change, and narrowing them changes results. It is reported only with "
+      "`--enable silent-double`.";
   rule.advice =
       "If float is meant, write 0.5f or T(0.5), or name the type: cuport::pow<float>(x, y).";
   rule.example.file = "a.cu";

@@ -8,19 +8,16 @@ namespace cuport::detail {
 namespace {
 
 constexpr const char* kBinaryFlag = R"(
-// Windows translates line ends in a file that is opened without it.
-#include <fcntl.h>
 #ifndef O_BINARY
 #define O_BINARY 0
 #endif
 )";
 
-/// Reports the opening if it needs the binary mode. The edit is only for a file that is plainly
-/// used as bytes alone.
+/// Reports the opening if it needs the binary mode.
 Finding* report_fault(Context& context, Place place, const Uses& uses, Edit edit) {
   if (!uses.need_binary_mode()) return nullptr;
   Finding& finding = context.report(place, "this file holds bytes, and Windows opens it as text");
-  if (uses.is_direct && !uses.as_text) finding.edits = {std::move(edit)};
+  finding.suggestion = {std::move(edit)};
   return &finding;
 }
 
@@ -88,12 +85,13 @@ Rule describe() {
   rule.severity = Severity::warning;
   rule.summary = "Binary data in a file that is opened as text";
   rule.why =
-      "On Windows a file is text unless it is opened as binary: the byte 0x0A is written as two, "
-      "and 0x1A ends the reading, with no error. The rule finds `fopen`, `open` and file streams "
-      "whose file is then used with `fread`, `fwrite`, `read` or `write`, also in the project's "
-      "functions that it is handed to. A file that is used for text as well is reported if the "
-      "data is no `char` array, or follows the header of a binary Netpbm image. `--fix` adds the "
-      "mode, which Linux ignores, where the variable itself is used for bytes alone.";
+      "On Windows a file is text unless it is opened as binary: the byte 0x0A is written as "
+      "two, and 0x1A ends the reading, with no error. The rule finds `fopen`, `open` and file "
+      "streams whose file is then used with `fread`, `fwrite`, `read` or `write`, also in the "
+      "project's functions that it is handed to. A file that is used for text as well is "
+      "reported if the data is no `char` array, or follows the header of a binary Netpbm image. "
+      "The mode, which Linux ignores, is only suggested, since a program may read text with "
+      "`fread`.";
   rule.advice = "Open it with \"b\", std::ios::binary or O_BINARY.";
   rule.example.file = "a.c";
   rule.example.before = R"(
@@ -110,7 +108,6 @@ void load(float* weights) {
   fread(weights, sizeof(float), 64, file);
 }
 )";
-  rule.edits_change_linux = true;
   rule.on_project = check;
   return rule;
 }

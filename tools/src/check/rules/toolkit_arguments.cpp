@@ -9,35 +9,6 @@
 namespace cuport::detail {
 namespace {
 
-constexpr const char* kLocationMacros = R"(
-// CUDA 13 takes a cudaMemLocation where earlier releases take a device.
-#ifndef ADVICE_LOCATION
-#include <cuda_runtime_api.h>
-#if CUDART_VERSION >= 13000
-static inline struct cudaMemLocation location_of_device(int device) {
-  struct cudaMemLocation location;
-  location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
-  location.id = device;
-  return location;
-}
-#define ADVICE_LOCATION(device) location_of_device(device)
-#define PREFETCH_LOCATION(device) location_of_device(device), 0
-#else
-#define ADVICE_LOCATION(device) device
-#define PREFETCH_LOCATION(device) device
-#endif
-#endif
-)";
-constexpr const char* kNullMacro = R"(
-// CUDA 13 added a pointer, which may be null, before these arguments.
-#include <cuda.h>
-#if CUDA_VERSION >= 13000
-#define AFTER_NULL_IN_CUDA_13(argument) NULL, argument
-#else
-#define AFTER_NULL_IN_CUDA_13(argument) argument
-#endif
-)";
-constexpr std::string_view kOurMacros = "ADVICE_LOCATION PREFETCH_LOCATION AFTER_NULL_IN_CUDA_13";
 constexpr std::string_view kWithLocation =
     "cudaMemPrefetchAsync cudaMemAdvise cuMemPrefetchAsync cuMemAdvise";
 
@@ -64,14 +35,6 @@ std::string every_function() {
   std::string names(kWithLocation);
   for (const NewPointer& row : kNewPointers) names += text(" {}", row.functions);
   return names;
-}
-
-void wrap(Finding& finding, const Tokens& tokens, TokenRange argument, std::string_view macro,
-          const char* definition) {
-  finding.edits = {inserting(tokens[argument.begin].begin, text("{}(", macro)),
-                   inserting(tokens[argument.end - 1].end(), ")")};
-  finding.headers = {definition};
-  finding.mends_broken_code = true;
 }
 
 std::size_t position_of_location(std::string_view function) {
@@ -106,15 +69,31 @@ void check_location(Context& context, const SourceFile& file, const Tokens& toke
   finding.advice =
       text("From CUDA 13 on, give it a location{}; keep this call for earlier releases.",
            is_advice ? "" : " and the flags 0");
-  if (starts_with(tokens[i].text, "cuda"))
-    wrap(finding, tokens, arguments[position], is_advice ? "ADVICE_LOCATION" : "PREFETCH_LOCATION",
-         kLocationMacros);
+}
+
+/// An argument that is a call of the project's macro may stand for two, as the release needs.
+bool chooses_by_a_macro(const Facts& facts, const SourceFile& file, const Tokens& tokens, int i) {
+  for (const TokenRange& argument : tokens.arguments(i + 1)) {
+    for (const Project::Macro& macro : facts.project().macros(file, tokens[argument.begin].text)) {
+      if (macro.define->reach.tests_toolkit) return true;
+    }
+  }
+  return false;
+}
+
+/// Both releases take four arguments here, and the earlier one has the count third.
+bool has_a_count_third(const Tokens& tokens, const std::vector<TokenRange>& arguments) {
+  if (arguments.size() != 4) return false;
+  const Token& third = tokens[arguments[2].begin];
+  return (third.kind == Token::Kind::number && third != "0") || tokens.has("size", arguments[2]) ||
+         is_one_of(declared_type(tokens, arguments[2].begin), "int unsigned size_t std::size_t") ||
+         tokens.has("cudaStreamAddCaptureDependencies cudaStreamSetCaptureDependencies",
+                    arguments[3]);
 }
 
 bool is_unported_call(const Facts& facts, const SourceFile& file, const Tokens& tokens, int i) {
   return tokens[i + 1] == "(" && !tokens[i].reach.tests_toolkit &&
-         facts.is_system_name(file, tokens, i) &&
-         !tokens.has(kOurMacros, {i, tokens.close_of(i + 1)}) &&
+         facts.is_system_name(file, tokens, i) && !chooses_by_a_macro(facts, file, tokens, i) &&
          !tokens[i - 1].in("cudaError_t CUresult");
 }
 
@@ -138,10 +117,13 @@ void check(Context& context, const SourceFile& file) {
     if (tokens[i].in(kWithLocation)) return check_location(context, file, tokens, i, false);
     const std::vector<TokenRange> arguments = tokens.arguments(i + 1);
     for (const NewPointer& row : kNewPointers) {
-      if (!tokens[i].in(row.functions) || arguments.size() != row.count) continue;
-      wrap(context.report(file, tokens[i],
-                          text("from CUDA 13, `{}` takes one more pointer", tokens[i].text)),
-           tokens, arguments[row.position], "AFTER_NULL_IN_CUDA_13", kNullMacro);
+      const bool has_flags = tokens[i] == "cudaStreamUpdateCaptureDependencies" &&
+                             has_a_count_third(tokens, arguments);
+      if (!tokens[i].in(row.functions) || (arguments.size() != row.count && !has_flags)) continue;
+      context
+          .report(file, tokens[i],
+                  text("from CUDA 13, `{}` takes one more pointer", tokens[i].text))
+          .suggestion = {inserting(tokens[arguments[row.position].begin].begin, "NULL, ")};
     }
   });
 }
@@ -151,10 +133,10 @@ Rule describe() {
   rule.name = "toolkit-arguments";
   rule.summary = "A call whose arguments CUDA 13 changed";
   rule.why =
-      "`cudaMemPrefetchAsync` and `cudaMemAdvise` take a `cudaMemLocation` in place of a device, "
-      "and "
-      "`cuCtxCreate` and the calls on a graph's edges take one more pointer. `--fix` wraps the "
-      "argument in a macro that tests the release, so that CUDA 12 builds it too.";
+      "`cudaMemPrefetchAsync` and `cudaMemAdvise` take a `cudaMemLocation` in place of a "
+      "device, and `cuCtxCreate` and the calls on a graph's edges take one more pointer. The "
+      "suggested edit is for CUDA 13 alone; a test of `CUDART_VERSION` keeps the old call for "
+      "CUDA 12.";
   rule.advice =
       "From CUDA 13 on, pass a null pointer as well; keep this call for earlier releases.";
   rule.symptoms = {
@@ -172,17 +154,9 @@ Rule describe() {
 void start(CUcontext* context) { cuCtxCreate(context, 0, 0); }
 )";
   rule.example.after = R"(
-// CUDA 13 added a pointer, which may be null, before these arguments.
 #include <cuda.h>
-#if CUDA_VERSION >= 13000
-#define AFTER_NULL_IN_CUDA_13(argument) NULL, argument
-#else
-#define AFTER_NULL_IN_CUDA_13(argument) argument
-#endif
-
-void start(CUcontext* context) { cuCtxCreate(context, AFTER_NULL_IN_CUDA_13(0), 0); }
+void start(CUcontext* context) { cuCtxCreate(context, NULL, 0, 0); }
 )";
-  rule.edits_change_linux = true;
   rule.on_node = check_call;
   rule.on_instance = check_call;
   rule.on_source = check;

@@ -80,7 +80,6 @@ void check_atomic_add(Context& context, const SourceFile& file, const Declaratio
   }
   Finding& finding = context.report({&file, name.begin},
                                     "CUDA has its own `atomicAdd(double*, double)` from sm_60 on");
-  finding.mends_broken_code = true;
   const int last = code.close_of(function.head.end);
   if (last == code.size()) return;
   const Offset begin = file.line_start(code[function.head.begin].begin);
@@ -90,8 +89,9 @@ void check_atomic_add(Context& context, const SourceFile& file, const Declaratio
     return;
   }
   const std::string newline = file.newline(begin);
-  finding.edits = {{begin, begin, "#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600" + newline},
-                   {end, end, newline + "#endif"}};
+  finding.suggestion = {
+      {begin, begin, "#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600" + newline},
+      {end, end, newline + "#endif"}};
 }
 
 void check_token(Context& context, const SourceFile& file, const Tokens& tokens, int i,
@@ -100,7 +100,6 @@ void check_token(Context& context, const SourceFile& file, const Tokens& tokens,
   const auto report = [&](const std::string& message, const std::string& advice) -> Finding& {
     Finding& finding = context.report({&file, token.begin}, message);
     finding.advice = advice;
-    finding.mends_broken_code = true;
     return finding;
   };
   if (token.in(kPropertiesRemovedIn13) && is_device_property(tokens, i)) {
@@ -135,10 +134,10 @@ Rule describe() {
   rule.why =
       "Texture references, shuffles without a mask, NVTX 2, `cudaDeviceProp::clockRate`, "
       "`cudaThreadSynchronize` and a project's own `atomicAdd(double*, double)` fail on Linux "
-      "too, but a port is often when the toolkit changes. `--fix` makes the edits that the old "
-      "release takes as well. It gives a shuffle no mask, since only you know which threads take "
-      "part. Code is passed over only where a test of the version or of `__CUDA_ARCH__` may keep "
-      "CUDA 13 out.";
+      "too, but a port is often when the toolkit changes. `--fix` renames the `cudaThread` "
+      "functions; the other replacements are suggestions. A shuffle gets none, since only you "
+      "know which threads take part. Code is passed over only where a test of the version or of "
+      "`__CUDA_ARCH__` may keep CUDA 13 out.";
   rule.advice = "Use the replacement, or test CUDART_VERSION.";
   rule.symptoms = {
       undefined_name(kPropertiesRemovedIn13),
@@ -154,7 +153,6 @@ void wait() { cudaThreadSynchronize(); }
   rule.example.after = R"(
 void wait() { cudaDeviceSynchronize(); }
 )";
-  rule.edits_change_linux = true;
   rule.on_source = check;
   return rule;
 }

@@ -35,31 +35,8 @@ void find_decays(const Node& node, const Place& array, std::set<Place>& decays) 
   }
 }
 
-bool depends_on_a_directive(const SourceFile& file, std::string_view name, TokenRange scope) {
-  int open_conditionals = 0;
-  for (const Directive& directive : file.directives) {
-    if (directive.next_code >= scope.begin && directive.next_code < scope.end) {
-      // Another branch may declare the name in another way, for the same uses.
-      if (open_conditionals == 0 && (directive.starts_other_branch() || directive.name == "endif"))
-        return true;
-      open_conditionals += directive.opens_conditional() ? 1 : directive.name == "endif" ? -1 : 0;
-    }
-    const bool matters = directive.name == "define" || scope.holds(directive.next_code);
-    if (matters && (directive.tokens.has(name) || directive.tokens[0] == "omp")) return true;
-  }
-  return false;
-}
-
-/// A macro may take the size or the address of its argument, besides using it as a pointer.
-bool is_macro_argument(const Facts& facts, const SourceFile& file, int index) {
-  const Tokens& code = file.code;
-  const Token& callee = code[code[index].parent - 1];
-  return code[code[index].parent] == "(" &&
-         (is_in_capitals(callee.text) || !facts.project().macros(file, callee.text).empty());
-}
-
-/// Rewrites `T name[size];`, if every use of it means the same with a vector.
-std::vector<Edit> as_vector(const Facts& facts, const Visit& visit) {
+/// Rewrites `T name[size];`, if each use of it is that of a pointer.
+std::vector<Edit> as_vector(const Visit& visit) {
   const Place place = visit.node.place();
   const SourceFile& file = *place.file;
   const Tokens& code = file.code;
@@ -73,7 +50,6 @@ std::vector<Edit> as_vector(const Facts& facts, const Visit& visit) {
     return {};
   }
   const TokenRange scope = {close, code.close_of(code[name].parent)};
-  if (depends_on_a_directive(file, code[name].text, scope)) return {};
 
   std::vector<Edit> edits = {{code[first].begin, code[first].begin, "std::vector<"},
                              {code[name - 1].end(), code[name].begin, "> "},
@@ -82,14 +58,11 @@ std::vector<Edit> as_vector(const Facts& facts, const Visit& visit) {
   std::set<Place> decays;
   find_decays(visit.ancestors[visit.ancestors.size() - 2], place, decays);
   for (int i = scope.begin; i < scope.end; ++i) {
-    if (code[i].in("longjmp sizeof") && code.has(code[name].text, {i, i + 3}) &&
-        code[i + 3] != "[") {
-      return {};
-    }
     if (code[i] != code[name].text || code[i - 1].in(". -> ::")) continue;
     if (decays.count({&file, code[i].begin}) == 0) return {};
-    if (is_macro_argument(facts, file, i) && code[i + 1] != "[") return {};
-    if (code[i + 1] != "[") edits.push_back({code[i].end(), code[i].end(), ".data()"});
+    // `&a[n]` is the end of an array, and out of a vector's range.
+    if (code[i + 1] != "[" || code[i - 1] == "&")
+      edits.push_back({code[i].end(), code[i].end(), ".data()"});
   }
   return edits;
 }
@@ -157,7 +130,7 @@ void check(Context& context, const Visit& visit) {
     }
     return;
   }
-  finding.edits = as_vector(context.facts, visit);
+  finding.suggestion = as_vector(visit);
   finding.headers = {"vector"};
 }
 
@@ -166,9 +139,9 @@ Rule describe() {
   rule.name = "variable-length-array";
   rule.summary = "An array whose size is not a constant";
   rule.why =
-      "MSVC has no variable-length arrays (C2131). In C++ on the host, `--fix` makes the array a "
-      "`std::vector` if every use means the same. A vector, unlike the array, is zeroed and lives"
-      " on the heap. In C, a size that is a `const int` of the same file becomes an enumerator.";
+      "MSVC has no variable-length arrays (C2131). In C++ on the host a `std::vector` is "
+      "suggested; unlike the array, it is zeroed and lives on the heap. In C, `--fix` makes a "
+      "size that is a `const int` of the same file an enumerator.";
   rule.advice = "Use std::vector, or a constant size.";
   rule.symptoms = {
       {"C2131 C2057", "", "a.cpp(3): error C2131: expression did not evaluate to a constant"},

@@ -16,6 +16,12 @@ constexpr char kWideCharacter = '$';
 
 }  // namespace
 
+void put_in_order(std::vector<Edit>& edits) {
+  std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {
+    return std::pair(a.begin, a.end) < std::pair(b.begin, b.end);
+  });
+}
+
 SourceFile::SourceFile(std::string path, FileKind kind, bool is_checked)
     : path(std::move(path)),
       kind(kind),
@@ -73,6 +79,10 @@ int SourceFile::line_of(Offset offset) const {
 
 Offset SourceFile::line_start(Offset offset) const {
   return std::upper_bound(line_starts_.begin() + 1, line_starts_.end(), offset)[-1];
+}
+
+Offset SourceFile::start_of_line(int number) const {
+  return line_starts_[std::clamp(number, 1, static_cast<int>(line_starts_.size())) - 1];
 }
 
 Offset SourceFile::line_end(Offset offset) const {

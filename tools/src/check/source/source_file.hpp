@@ -21,6 +21,9 @@ struct Edit {
   std::string replacement;
 };
 
+/// Sorts them by their places. Insertions at one offset keep their order.
+void put_in_order(std::vector<Edit>& edits);
+
 /// Counted from 1. Columns count characters.
 struct LineAndColumn {
   int line = 0;
@@ -79,6 +82,8 @@ class SourceFile {
   LineAndColumn locate(Offset offset) const;
   int line_of(Offset offset) const;
   Offset line_start(Offset offset) const;
+  /// The start of the line with this number, or of the nearest that there is.
+  Offset start_of_line(int number) const;
   /// Where the line's end-of-line characters begin, and where the next line does.
   Offset line_end(Offset offset) const;
   Offset next_line(Offset offset) const;
