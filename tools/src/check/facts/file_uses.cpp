@@ -19,7 +19,6 @@ void add(Uses& uses, const Uses& more) {
   uses.as_bytes |= more.as_bytes;
   uses.as_text |= more.as_text;
   uses.for_numbers |= more.for_numbers;
-  uses.is_direct |= more.is_direct;
 }
 
 /// Netpbm's binary formats begin with a line of text that names them.
@@ -104,9 +103,7 @@ Uses FileUses::of_variable(const SourceFile& file, const Tokens& tokens, int nam
 Uses FileUses::of_result(const SourceFile& file, const Tokens& tokens, int call) {
   const int first = start_of_standard_name(tokens, call);
   if (tokens[first - 1] == "=") return of_variable(file, tokens, first - 2);
-  Uses uses = at(file, tokens, {first, tokens.next(call + 1)});
-  uses.is_direct = false;
-  return uses;
+  return at(file, tokens, {first, tokens.next(call + 1)});
 }
 
 const std::vector<int>& FileUses::occurrences(const Tokens& tokens, std::string_view name) {
@@ -139,11 +136,10 @@ Uses FileUses::at(const SourceFile& file, const Tokens& tokens, TokenRange value
   const std::string_view callee = tokens[first.parent - 1].text;
   Uses uses = by_callee(file, tokens, value);
   // Projects wrap them in macros, such as freadCheck.
-  uses.is_direct = next.in(". ->")
+  uses.as_bytes |= next.in(". ->")
                        ? tokens[value.end + 1].in("read write")
                        : starts_with(callee, "fread") || starts_with(callee, "fwrite") ||
                              is_one_of(callee, "read write pread pwrite");
-  uses.as_bytes |= uses.is_direct;
   if (next.in("<< >>") || is_one_of(callee, "fprintf vfprintf fscanf fgets fputs getline")) {
     uses.as_text = true;
     uses.for_numbers |= begins_a_binary_image(tokens[value.end + 1]) ||
@@ -174,7 +170,7 @@ Uses FileUses::by_callee(const SourceFile& file, const Tokens& tokens, TokenRang
           in_range(*home, code, code[name].text, {name + 1, extent_of(code, *function).end}, true);
       const Uses others = common.value_or(uses);
       common = {others.as_bytes && uses.as_bytes, others.as_text || uses.as_text,
-                others.for_numbers && uses.for_numbers, false};
+                others.for_numbers && uses.for_numbers};
     }
     return common.value_or(Uses());
   });
@@ -190,7 +186,6 @@ Uses FileUses::by_callers(const SourceFile& file, int statement) {
     for (const int call : occurrences(code, name)) {
       if (code[call].in_body && code[call + 1] == "(") add(uses, of_result(file, code, call));
     }
-    uses.is_direct = false;
     return uses;
   });
 }

@@ -18,8 +18,6 @@ struct Uses {
   bool as_text = false;
   /// What it holds is no text, whatever else is done with it.
   bool for_numbers = false;
-  /// It is used as bytes under this very name.
-  bool is_direct = false;
 
   bool need_binary_mode() const { return for_numbers || (as_bytes && !as_text); }
 };

@@ -26,7 +26,7 @@ void sift_into(Sifted& sifted, Groups groups, const Test& test, int& tries) {
   if (!complaint) {
     sifted.accepted = sifted.accepted + groups;
   } else if (groups.size() == 1 || tries > kMostTries) {
-    for (const Group* group : groups) sifted.refused[group] = complaint->reason;
+    for (const Group* group : groups) sifted.refused[group] = *complaint;
   } else {
     std::set<Place> lines;
     for (const Place& place : complaint->places) {

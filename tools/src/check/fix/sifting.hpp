@@ -26,7 +26,7 @@ using Test = std::function<std::optional<Complaint>(const Groups&)>;
 struct Sifted {
   /// These pass the test together.
   Groups accepted;
-  std::map<const Group*, std::string> refused;
+  std::map<const Group*, Complaint> refused;
 };
 
 /// Tries all the groups at once, and then by parts. Past a number of tries, it refuses every group

@@ -15,7 +15,7 @@ namespace cuport::detail {
 namespace {
 
 // Each takes two runs of the compiler.
-constexpr std::size_t kMostConfigurations = 24;
+constexpr std::size_t kMostSwitches = 24;
 
 // These declare no overload, so code that compiles with one more of them means what it meant.
 constexpr std::string_view kHeadersOfNames = "inttypes.h stddef.h stdint.h";
@@ -31,10 +31,8 @@ bool is_active(const Parse& parse, const Place& place) {
 /// False in a function for which there is no code, such as a template that nothing instantiates.
 bool is_compiled(const Assembly& assembly, const Place& place) {
   const SourceFile& file = *place.file;
-  const int index = file.code.index_at(place.offset);
-  const Declaration* function = function_around(file, index);
-  if (function == nullptr || !file.code[index].in_body ||
-      file.directive_at(place.offset) != nullptr)
+  const Declaration* function = function_around(file, file.code.index_at(place.offset));
+  if (function == nullptr || !function->has_body || file.directive_at(place.offset) != nullptr)
     return true;
   const auto [begin, end] = extent_of(file.code, *function);
   const auto line = assembly.lines.lower_bound({&file, file.line_start(file.code[begin].begin)});
@@ -91,13 +89,11 @@ class UnitProof {
 
     const Sifted spelled =
         sift(others, [this](const Groups& groups) { return other_tokens(groups); });
-    for (const View& view : views_)
-      prove(spelled.accepted, *view.parse, [&](const Place& place) { return !view.misses(place); });
-    Groups rest;
-    for (const Group* group : others) {
-      if (spelled.refused.count(group) != 0) rest.push_back(group);
+    for (const View& view : views_) {
+      prove(spelled.accepted, *view.parse,
+            [&](const Group&, const Place& place) { return !view.misses(place); });
     }
-    if (!rest.empty()) compile(equivalences_ + spelled.accepted, rest);
+    if (!spelled.refused.empty()) compile(equivalences_ + spelled.accepted, spelled.refused);
     return verdict_;
   }
 
@@ -113,24 +109,24 @@ class UnitProof {
              place.file->directive_at(place.offset) == nullptr;
     }
   };
-  /// A configuration that compiles before the edits.
+  /// What a configuration gives before the edits.
   struct Build {
     Configuration configuration;
     Assembly assembly;
     std::size_t warnings;
-    const Parse* parse;
   };
 
   Groups keep(Sifted sifted) {
-    verdict_.refused.merge(sifted.refused);
+    for (const auto& [group, complaint] : sifted.refused)
+      verdict_.refused[group] = complaint.reason;
     return std::move(sifted.accepted);
   }
 
   void prove(const Groups& groups, const Parse& parse,
-             const std::function<bool(const Place&)>& is_seen = {}) {
+             const std::function<bool(const Group&, const Place&)>& is_seen = {}) {
     for (const Group* group : groups) {
       for (const Finding* finding : group->findings) {
-        if (is_active(parse, finding->place) && (!is_seen || is_seen(finding->place)))
+        if (is_active(parse, finding->place) && (!is_seen || is_seen(*group, finding->place)))
           verdict_.proven.insert(finding);
       }
     }
@@ -181,31 +177,26 @@ class UnitProof {
     return clang_objects(&ClangTrial::on_linux, equivalences_ + groups);
   }
 
-  /// Each reading, each standard of the build's, and each switch that changes the tokens.
-  std::vector<std::pair<Configuration, const Parse*>> configurations() {
-    std::vector<std::pair<Configuration, const Parse*>> all;
-    std::deque<Preprocessed> seen;
-    for (const View& view : views_) {
-      all.push_back({{view.parse->job.reading, ""}, view.parse});
-      seen.push_back(view.tokens);
-    }
-    const Parse* first = views_.front().parse;
-    for (const std::string& standard : standards_)
-      all.push_back({{first->job.reading, standard}, first});
+  /// The first reading with each macro that changes its tokens.
+  std::vector<Reading> switched_readings() {
+    std::vector<Reading> readings;
+    std::vector<Preprocessed> seen;
+    seen.reserve(views_.size());
+    for (const View& view : views_) seen.push_back(view.tokens);
     for (const std::string& name : switches_of(subject_.files)) {
-      Configuration switched = {first->job.reading, ""};
-      switched.reading.extra_macros.push_back(name);
-      const CompilerOutput output = compiler_.preprocess(Rewriting(equivalences_), switched);
+      Reading reading = views_.front().parse->job.reading;
+      reading.extra_macros.push_back(name);
+      const CompilerOutput output = compiler_.preprocess(Rewriting(equivalences_), {reading, ""});
       Preprocessed tokens(output.text, compiler_, is_cpp17_);
       const auto is_same = [&](const Preprocessed& other) {
         return !tokens.first_difference(other);
       };
       if (output.text.empty() || std::any_of(seen.begin(), seen.end(), is_same)) continue;
       seen.push_back(std::move(tokens));
-      all.emplace_back(switched, nullptr);
-      if (all.size() > kMostConfigurations) break;
+      readings.push_back(std::move(reading));
+      if (readings.size() > kMostSwitches) break;
     }
-    return all;
+    return readings;
   }
 
   std::optional<Complaint> other_code(const Build& build, const Groups& groups) {
@@ -224,34 +215,49 @@ class UnitProof {
     return Complaint{who + " generates other code with the edit"};
   }
 
-  void compile(const Groups& base, Groups groups) {
+  /// `differences` has the groups that change the tokens, each with the first line where it does.
+  void compile(const Groups& base, const std::map<const Group*, Complaint>& differences) {
+    Groups groups;
+    for (const auto& [group, difference] : differences) groups.push_back(group);
     groups = keep(sift(groups, [&](const Groups& some) {
       return clang_objects(&ClangTrial::on_linux, base + some);
     }));
-    const auto all = groups.empty() ? decltype(configurations())() : configurations();
-    std::string refusal = all.size() > kMostConfigurations
-                              ? text("{} has more than {} configurations",
-                                     name_of(subject_.unit->path), kMostConfigurations)
-                              : "";
-    std::deque<Build> builds;
-    for (auto next = all.begin(); next != all.end() && !groups.empty() && refusal.empty(); ++next) {
-      const CompilerOutput output = compiler_.compile(Rewriting(base), next->first);
-      // Any other configuration is a guess, which the project need not support.
-      if (output.text.empty() && next == all.begin()) refusal = fails_as_it_is(output);
-      if (output.text.empty()) continue;
-      const Build& build = builds.emplace_back(
-          Build{next->first, {output.text, compiler_}, warnings_in(output), next->second});
+    const auto refuse_all = [&](const std::string& reason) {
+      for (const Group* group : std::exchange(groups, {})) verdict_.refused[group] = reason;
+    };
+    // A configuration that does not compile as it is cannot be seen, and is passed over.
+    std::optional<std::string> working_standard;
+    std::string failure;
+    const auto try_in = [&](const Configuration& configuration, const Parse* parse) {
+      if (groups.empty()) return;
+      const CompilerOutput output = compiler_.compile(Rewriting(base), configuration);
+      if (output.text.empty()) failure = fails_as_it_is(output);
+      if (output.text.empty()) return;
+      working_standard = working_standard.value_or(configuration.standard);
+      const Build build = {configuration, {output.text, compiler_}, warnings_in(output)};
       groups =
           keep(sift(groups, [&](const Groups& some) { return other_code(build, base + some); }));
+      if (parse == nullptr) return;
+      prove(groups, *parse, [&](const Group& group, const Place& place) {
+        const std::vector<Place>& lines = differences.at(&group).places;
+        return is_compiled(build.assembly, place) &&
+               (lines.empty() || !lines[0] || is_compiled(build.assembly, lines[0]));
+      });
+    };
+    const Parse* first = views_.front().parse;
+    for (const std::string& standard : standards_) try_in({first->job.reading, standard}, first);
+    if (!working_standard) try_in({first->job.reading, ""}, first);
+    if (!working_standard) return refuse_all(failure);
+    for (const View& view : views_) {
+      if (view.parse != first) try_in({view.parse->job.reading, *working_standard}, view.parse);
     }
-    for (const Group* group : refusal.empty() ? Groups() : groups)
-      verdict_.refused[group] = refusal;
-    for (const Build& build : builds) {
-      if (build.parse != nullptr)
-        prove(groups, *build.parse,
-              [&](const Place& place) { return is_compiled(build.assembly, place); });
-    }
-    verdict_.doubt = text("{} generates no code for this place, so there is nothing to compare",
+    const std::vector<Reading> switched =
+        groups.empty() ? std::vector<Reading>() : switched_readings();
+    if (switched.size() > kMostSwitches)
+      refuse_all(
+          text("more than {} macros configure {}", kMostSwitches, name_of(subject_.unit->path)));
+    for (const Reading& reading : switched) try_in({reading, *working_standard}, nullptr);
+    verdict_.doubt = text("{} generates no code for its function, so there is nothing to compare",
                           compiler_.name());
   }
 
