@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[3]
 CUPORT = os.environ.get("CUPORT", "cuport")
 CXX = os.environ.get("CXX", "g++")
 CLANG = os.environ.get("CLANG", "clang++-22")
+OPTIONAL = "--enable=silent-double,default-encoding"
 
 # The little of Microsoft's C library that the samples use, for clang's Windows target.
 WINDOWS_HEADERS = {
@@ -50,7 +51,7 @@ class CheckTest(unittest.TestCase):
         return subprocess.run(
             [CUPORT, *arguments],
             cwd=self.folder,
-            env={**os.environ, **environment},
+            env={**os.environ, "XDG_CACHE_HOME": str(self.outside / "cache"), **environment},
             capture_output=True,
             text=True,
             errors="replace",
@@ -68,6 +69,25 @@ class CheckTest(unittest.TestCase):
         found: list[dict[str, Any]] = self.report(*arguments)["findings"]
         return found
 
+    def follow_suggestions(self, *arguments: str) -> int:
+        """Applies SARIF's fixes, one at a time as an editor would. Returns how many there were."""
+        for count in range(20):
+            (run,) = json.loads(self.check("--format=sarif", *arguments).stdout)["runs"]
+            fixes = [fix for result in run["results"] for fix in result.get("fixes", [])]
+            if not fixes:
+                return count
+            (change,) = fixes[0]["artifactChanges"]
+            path = self.folder / change["artifactLocation"]["uri"]
+            text = path.read_text()
+            starts = [0, *(match.end() for match in re.finditer("\n", text))]
+            for replacement in reversed(change["replacements"]):
+                region = replacement["deletedRegion"]
+                begin = starts[region["startLine"] - 1] + region["startColumn"] - 1
+                end = starts[region["endLine"] - 1] + region["endColumn"] - 1
+                text = text[:begin] + replacement["insertedContent"]["text"] + text[end:]
+            path.write_text(text)
+        self.fail("following the suggestions does not end")
+
     def assert_marked(self, *arguments: str) -> None:
         """The findings are those that comments such as `// expect: rule rule` announce."""
         expected = {
@@ -78,7 +98,7 @@ class CheckTest(unittest.TestCase):
             for rules in re.findall(r"expect: ([a-z -]+)", line)
             for rule in rules.split()
         }
-        found = {(f["file"], f["line"], f["rule"]) for f in self.findings(*arguments)}
+        found = {(f["file"], f["line"], f["rule"]) for f in self.findings(OPTIONAL, *arguments)}
         self.assertEqual(found, expected)
 
     def output(self, *command: str | Path) -> bytes:

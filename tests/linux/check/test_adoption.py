@@ -136,9 +136,10 @@ class Output(CheckTest):
         self.assertRegex(lines[0], "^b.cpp:1:29: error: ")
         self.assertEqual(lines[1], "    1 | /* é */ " + ERROR.strip())
         self.assertEqual(lines[2].index("^"), lines[1].index("v[n]"))
-        self.assertRegex(lines[3], "^a.cpp:1:2: warning: ")
+        self.assertEqual(lines[3], "      = suggestion: #include <vector>")
+        self.assertRegex(lines[5], "^a.cpp:1:2: warning: ")
         self.assertEqual(
-            lines[6:], ["  The same, in 1 more place:", "    a.cpp:2:1: long b; //  [2J"]
+            lines[8:], ["  The same, in 1 more place:", "    a.cpp:2:1: long b; //  [2J"]
         )
 
     def test_a_path_in_brackets_is_a_path(self):
@@ -150,7 +151,9 @@ class Output(CheckTest):
 
 class Writing(CheckTest):
     def test_a_failure_leaves_every_file_as_it_was(self):
-        sources = {"a.cpp": WARNING, "b.cpp": WARNING + "// Padding.\n" * 999, "c.cpp": WARNING}
+        # This edit is in the table, so its proof writes no file.
+        old = "#include <cuda_runtime.h>\nvoid wait() { cudaThreadSynchronize(); }\n"
+        sources = {"a.cpp": old, "b.cpp": old + "// Padding.\n" * 999, "c.cpp": old}
         for name, source in sources.items():
             self.write(name, source)
         result = subprocess.run(

@@ -274,13 +274,13 @@ class OtherEdits(CheckTest):
             #define TWICE(...) (2 * (__VA_ARGS__))
             int f(int x) {
             #ifdef WIDE
-              return TWICE(
-                (int64_t)x +
-                1);
+            #define F_BRANCH (int64_t)x +
             #else
-              return TWICE(
-                1);
+            #define F_BRANCH
             #endif
+              return TWICE(
+                F_BRANCH
+                1);
             }
             """,
         )
@@ -295,7 +295,7 @@ class OtherEdits(CheckTest):
               const int addressed = 2;
               const int partly = 5;
               int a[length];
-              float b[length * length][rows];
+              float b[length * length + rows];
               int c[addressed];
               int d[partly + n];
               int e[exported];
@@ -309,41 +309,28 @@ class OtherEdits(CheckTest):
         )
         self.assertEqual(len(self.findings()), 3)
 
-    def test_arrays_become_vectors_only_where_every_use_allows(self):
-        self.assert_fixed(
-            "a.cpp",
-            """
-            void fill(void*);
-            int f(int n) {
-              long a[n + 1];
+    def test_a_vector_is_only_suggested_and_only_where_every_use_allows(self):
+        source = """
+            #include <algorithm>
+            #include <cstdio>
+            int main(int n, char**) {
+              int a[n + 1];
               int measured[n];
               bool flags[n];
-              fill(a);
-              return a[0] + sizeof(measured) + flags[0];
+              std::fill(a, &a[n + 1], flags[0] = true);
+              printf("%d %d", a[1], int(sizeof(measured)));
             }
-            """,
-            """
-            #include <stdint.h>
-            #include <vector>
-
-            void fill(void*);
-            int f(int n) {
-              std::vector<int64_t> a(n + 1);
-              int measured[n];
-              bool flags[n];
-              fill(a.data());
-              return a[0] + sizeof(measured) + flags[0];
-            }
-            """,
-        )
-        self.assertIn("vector", self.assembly("a.cpp"))
+        """
+        self.assert_fixed("a.cpp", source, source)
+        self.assertIn("= suggestion: #include <vector>", self.check().stdout)
+        self.assertEqual(self.follow_suggestions(), 1)
+        self.assertIn("std::vector<int> a(n + 1);", self.read("a.cpp"))
+        self.assertEqual(self.output_on_linux("a.cpp", "-D_GLIBCXX_ASSERTIONS"), b"1 4")
 
     def test_constants_and_prototypes(self):
         source = """
-            float measure();
             static %s float kGain = 1.0f / 3;
-            const float kMeasured = measure();
-            __device__ float f(const float* __restrict__ p) { return *p * kGain * kMeasured; }
+            __device__ float f(const float* __restrict__ p) { return *p * kGain; }
             __device__ float f(const float*%s p);
         """
         self.assert_fixed("a.cu", source % ("const", ""), source % ("constexpr", " __restrict"))

@@ -6,13 +6,14 @@ from harness import CheckTest
 
 
 class Mended(CheckTest):
-    def assert_mended(self, name, source, *flags):
+    def assert_mended(self, name, source, *flags, suggestions=0):
         """There are findings, --fix leaves none, and the program prints what it did."""
         self.write(name, source)
         before = self.output_on_linux(name, *flags)
         self.assertTrue(before)
         self.assertTrue(self.findings())
         self.check("--fix")
+        self.assertEqual(self.follow_suggestions(), suggestions)
         self.assertEqual(self.findings(), [], self.read(name)[:3000])
         self.assertEqual(self.output_on_linux(name, *flags), before)
 
@@ -83,7 +84,7 @@ class Mended(CheckTest):
               printf("%s", folder.c_str());
             }
         """
-        self.assert_mended("a.cpp", source)
+        self.assert_mended("a.cpp", source, suggestions=3)
         self.assertIn("file(folder.c_str())", self.read("a.cpp"))
 
     def test_openmp_loops_in_c(self):
@@ -220,27 +221,14 @@ class Reported(CheckTest):
               AT_DISPATCH_FLOATING_TYPES(type, "f", [&] {});
             }
         """
-        after = """
-            #include <ATen/ATen.h>
-            #include <ATen/cuda/CUDAContext.h>
-            #include <c10/cuda/CUDACachingAllocator.h>
-
-            // PyTorch 1.11 renamed these.
-            #if __has_include(<ATen/ceil_div.h>)
-            #include <ATen/ceil_div.h>
-            #define AT_CEIL_DIV at::ceil_div
-            #define AT_ROUND_UP at::round_up
-            #else
-            #include <THC/THCDeviceUtils.cuh>
-            #define AT_CEIL_DIV THCCeilDiv
-            #define AT_ROUND_UP THCRoundUp
-            #endif
-            void f(at::Tensor x, int n) {
-              TORCH_CHECK(n > 0, "empty");
-              void* p = c10::cuda::CUDACachingAllocator::raw_alloc(AT_CEIL_DIV(n, 8));
-              c10::cuda::CUDACachingAllocator::raw_delete(p);
-              auto type = x.type();
-              AT_DISPATCH_FLOATING_TYPES(type.scalarType(), "f", [&] {});
-            }
-        """
-        self.assert_fixed("a.cu", before, after)
+        self.assert_fixed("a.cu", before, before.replace("AT_CHECK", "TORCH_CHECK"))
+        self.follow_suggestions()
+        for words in (
+            "#include <ATen/cuda/CUDAContext.h>",
+            "#include <ATen/ceil_div.h>",
+            "CUDACachingAllocator::raw_alloc(at::ceil_div(n, 8));",
+            "CUDACachingAllocator::raw_delete(p);",
+            "(type.scalarType(), ",
+        ):
+            self.assertIn(words, self.read("a.cu"))
+        self.assertEqual([f["message"] for f in self.findings()], ["PyTorch 1.11 removed `THCState`"])

@@ -1,4 +1,4 @@
-"""--fix makes an edit only once clang has checked it, and only where clang could see."""
+"""--fix makes an edit only if it harms neither platform, and only where clang could see."""
 
 from harness import CheckTest
 
@@ -11,12 +11,12 @@ class Withdrawn(CheckTest):
         self.assertEqual((self.folder / name).read_bytes(), before)
         self.assertTrue(any(reason in words for words in advice), advice)
 
-    def test_an_edit_that_adds_an_error_on_linux(self):
+    def test_an_edit_that_adds_an_error(self):
         source = """
             #define EXPORT_me extern "C"
             EXPORT_me int __attribute__((cold)) rare() { return 0; }
         """
-        self.assert_left("a.cpp", source, "add an error on Linux at a.cpp:2")
+        self.assert_left("a.cpp", source, "add an error on Windows at a.cpp:2")
 
     def test_an_edit_that_adds_an_error_on_windows_alone(self):
         (self.outside / "library.h").write_text("struct Span { long length; };\n")
@@ -50,7 +50,7 @@ class Withdrawn(CheckTest):
             COUNT count;
             const char* name = TEXT(COUNT);
         """
-        self.assert_left("a.cpp", source, "change a string on Linux at a.cpp:5")
+        self.assert_left("a.cpp", source, "generates other code")
 
     def test_an_edit_that_changes_an_exported_name(self):
         source = """
@@ -58,7 +58,7 @@ class Withdrawn(CheckTest):
             #define ZERO(T) T zero_##T() { return 0; }
             EACH(ZERO)
         """
-        self.assert_left("a.cpp", source, "an exported name on Linux")
+        self.assert_left("a.cpp", source, "generates other code")
 
     def test_an_include_that_would_come_before_a_feature_macro(self):
         self.write(
@@ -70,19 +70,19 @@ class Withdrawn(CheckTest):
             void* last(const char* text) { return memrchr(text, 0, 4); }
             """,
         )
-        self.assert_left("types.h", "typedef long a;\ntypedef long b;\n", "error on Linux at a.c:4")
+        self.assert_left("types.h", "typedef long a;\ntypedef long b;\n", "error on Windows at a.c:4")
 
     def test_an_edit_that_breaks_an_includer_which_is_not_being_checked(self):
         self.write("CMakeLists.txt", "")
         self.write("a.cpp", '#include "a.h"\n')
         self.write("b.cpp", '#define int64_t )\n#include "a.h"\n')
-        self.assert_left("a.h", "extern long count;\n", "add an error on Linux", "a.h", "a.cpp")
+        self.assert_left("a.h", "extern long count;\n", "at b.cpp:1", "a.h", "a.cpp")
 
     def test_only_the_group_at_fault_is_withdrawn(self):
         source = """
             #include <stdint.h>
             #define TEXT(x) #x
-            #define BOTH(x) (TEXT(x)[0] + x)
+            #define BOTH(x) (sizeof(TEXT(x)) + x)
             int f(int n) { FREE a = 1, b = BOTH((long)n); FREE c = 2; return a + b + c; }
         """
         self.assert_fixed_alike(source.replace("FREE", "long"), source.replace("FREE", "int64_t"))

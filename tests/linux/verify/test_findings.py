@@ -81,7 +81,7 @@ class Findings(ProjectTest):
         })  # fmt: skip
         for source, cure, advice in (
             ("pi.cpp", "dropin", " Try --dropin."),
-            ("vla.cpp", None, " Try `cuport check --fix`."),
+            ("vla.cpp", None, " Try `cuport check`."),
             ("typo.cpp", None, ""),
         ):
             with self.subTest(source):

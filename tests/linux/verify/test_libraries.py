@@ -30,7 +30,7 @@ class Libraries(ProjectTest):
 
     def test_what_cuda_13_removed_compiles_after_the_fix(self):
         self.write({"k.cu": (INPUTS / "before_cuda_13.cu").read_text()})
-        self.assertIn("input_iterator.cuh", self.windows("nvcc", *PTX, "k.cu", status=None))
+        self.assertIn("CTA_SYNC", self.windows("nvcc", *PTX, "k.cu", status=None))
         self.call(CUPORT, "check", "--fix", "--fail-on=error", "k.cu")
         self.windows("nvcc", *PTX, "k.cu")
 

@@ -70,7 +70,7 @@ void put_in_order(std::vector<Finding>& findings) {
 
 std::vector<std::string> notes_on(const Facts& facts, const Parsed& parsed) {
   std::vector<std::string> notes;
-  if (parsed.has_read_from(kCudaModelFolder)) {
+  if (parsed.has_read_from(text("{}/cuda_model.h", kCudaModelFolder))) {
     notes.emplace_back("No CUDA toolkit was read; a built-in model of its headers stood in.");
   }
   if (parsed.has_read_from(kTorchModelFolder)) {

@@ -39,7 +39,7 @@ std::string about_refusals(const Tally& tally, const std::vector<report::Finding
   Words cures;
   if (std::any_of(findings.begin(), findings.end(), is_cured)) cures.emplace_back("--dropin");
   if (std::any_of(findings.begin(), findings.end(), is_for_check))
-    cures.emplace_back("`cuport check --fix`");
+    cures.emplace_back("`cuport check`");
   return text("{} did not compile, so more errors may follow these.{}", tally.refused.size(),
               cures.empty() ? "" : text(" Try {}.", join(cures, " and ")));
 }

@@ -104,7 +104,8 @@ ClangTrial::Remarks ClangTrial::read(const Rewriting& rewriting, bool is_for_win
     } else if (node.kind() == CXCursor_DeclRefExpr || node.kind() == CXCursor_MemberRefExpr) {
       const Node function = node.referenced();
       const Place target = function.is_function() ? line_of(function.shown_place()) : Place();
-      if (!target) return;
+      // clang declares a builtin where it is first used.
+      if (!target || starts_with(function.name(), "__")) return;
       const Place line = line_of(node.shown_place());
       remarks.calls.push_back(
           {{line, text("{}:{}", target.file->path, target.offset)}, "", {line, target}});

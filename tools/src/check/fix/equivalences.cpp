@@ -25,7 +25,7 @@ struct Row {
   std::string_view header = {};
 };
 
-// In each row, the library's last release with both names defined the first by the second.
+// In each row, the library's last release with both names made them mean the same.
 constexpr Row kRows[] = {
     {"data", "data_ptr", Where::tensor},
     {"type", "scalar_type", Where::dispatch},
@@ -41,6 +41,8 @@ constexpr Row kRows[] = {
     {"cub::CTA_SYNC_AND", "__syncthreads_and"},
     {"cub::CTA_SYNC_OR", "__syncthreads_or"},
     {"cub::WARP_SYNC", "__syncwarp"},
+    {"cub::Sum", "::cuda::std::plus<>", Where::library, "cuda/std/functional"},
+    {"cub::Equality", "::cuda::std::equal_to<>", Where::library, "cuda/std/functional"},
     {"c10::make_unique", "std::make_unique", Where::library, "memory"},
 };
 
@@ -62,6 +64,16 @@ bool holds(const Facts& facts, Where where, const SourceFile& file, const Edit& 
          tokens[name + 3] == "," && tokens[start_of_operand(tokens, name) - 1].in("( ,");
 }
 
+/// A build that takes another branch of the #include lines, as for ROCm, may lack a library's
+/// header.
+bool may_include(const SourceFile& file, std::string_view header) {
+  return !contains(header, "/") ||
+         (std::none_of(file.directives.begin(), file.directives.end(),
+                       [](const Directive& directive) {
+                         return directive.name == "include" && directive.depth > 0;
+                       }));
+}
+
 bool declares_a_missing_name(const Facts& facts, const Finding& finding) {
   const auto error = facts.errors().find(finding.place);
   return finding.headers.size() == 1 && is_one_of(finding.headers[0], kHeadersOfC) &&
@@ -79,7 +91,7 @@ bool is_an_equivalence(const Facts& facts, const Finding& finding) {
   return std::any_of(std::begin(kRows), std::end(kRows), [&](const Row& row) {
     return (before == row.before || before == text("::{}", row.before)) &&
            edit.replacement == row.after && join(finding.headers, " ") == row.header &&
-           holds(facts, row.where, file, edit);
+           may_include(file, row.header) && holds(facts, row.where, file, edit);
   });
 }
 

@@ -89,19 +89,25 @@ std::string CompilerOutput::first_error() const {
 LinuxCompiler::LinuxCompiler(const CompileFlags& flags, const SourceFile& unit,
                              const std::set<const SourceFile*>& files, Words missing_headers,
                              std::string folder)
-    : flags_(flags), unit_(unit), folder_(std::move(folder)) {
+    : flags_(flags),
+      unit_(unit),
+      folder_(std::move(folder)),
+      missing_headers_(std::move(missing_headers)) {
   const std::optional<os::Path> nvcc = flags.is_cuda(unit) ? toolkit::find_nvcc() : std::nullopt;
   const bool is_c = unit.kind == FileKind::c;
   is_nvcc_ = nvcc.has_value();
   command_ = is_nvcc_ ? Words{os::to_text(*nvcc)} : split(os::variable(is_c ? "CC" : "CXX"), " ");
   if (command_.empty()) command_ = {flags.gcc_in_database(unit).value_or(is_c ? "gcc" : "g++")};
 
-  for (const SourceFile* file : files) write_new(folder_ + "/copy" + file->path, copies_[file]);
-  for (const VirtualFile& file : flags.virtual_files()) {
+  for (const SourceFile* file : files) copies_[file];
+}
+
+void LinuxCompiler::write_headers() const {
+  for (const VirtualFile& file : flags_.virtual_files()) {
     if (starts_with(file.path, kModelFolder)) write_new(folder_ + "/copy" + file.path, file.text);
   }
   make_folder(folder_ + "/missing");
-  for (const std::string& header : missing_headers) {
+  for (const std::string& header : missing_headers_) {
     const std::string path = normal_path(header, folder_ + "/missing");
     if (is_within(path, folder_ + "/missing") && !is_present(path)) write_new(path, "");
   }
@@ -142,11 +148,12 @@ std::string LinuxCompiler::link_to(const std::string& folder) {
 }
 
 Words LinuxCompiler::prepare(const Rewriting& rewriting, const Configuration& configuration) {
+  if (!is_file(folder_ + "/unit")) write_headers();
   for (auto& [file, held] : copies_) {
     const auto edits = rewriting.edits.find(file);
     std::string wanted =
         edits == rewriting.edits.end() ? file->text : numbered_as_before(*file, edits->second);
-    if (wanted != held) write_file(folder_ + "/copy" + file->path, held = std::move(wanted));
+    if (wanted != held) write_new(folder_ + "/copy" + file->path, held.emplace(std::move(wanted)));
   }
   Reading reading = configuration.reading;
   reading.uses_toolkit = is_nvcc_ || !flags_.is_cuda(unit_);
@@ -219,7 +226,7 @@ CompilerOutput LinuxCompiler::compile(const Rewriting& rewriting,
   Words for_gcc = {"-S",    "-O1",    "-g1", "-fkeep-static-functions", "-fno-trapping-math",
                    "-Wall", "-Wextra"};
   std::string inputs = read_file(folder_ + "/unit");
-  for (const auto& [file, held] : copies_) inputs += held;
+  for (const auto& [file, held] : copies_) inputs += held.value_or("");
   if (contains(inputs, "omp ")) for_gcc.emplace_back("-fopenmp");
   if (is_nvcc_) {
     append(options, {"-c", "-lineinfo", "--keep-device-functions", "--keep", "--keep-dir", folder_,

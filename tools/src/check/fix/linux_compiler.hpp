@@ -4,6 +4,7 @@
 #define CUPORT_TOOLS_CHECK_FIX_LINUX_COMPILER_HPP
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -52,17 +53,19 @@ class LinuxCompiler {
  private:
   /// Writes the copy and the source that includes it. Returns the options that go with them.
   std::vector<std::string> prepare(const Rewriting& rewriting, const Configuration& configuration);
+  void write_headers() const;
   std::string link_to(const std::string& folder);
   CompilerOutput run(std::vector<std::string> options, const std::string& output) const;
 
   const CompileFlags& flags_;
   const SourceFile& unit_;
   const std::string folder_;
+  const std::vector<std::string> missing_headers_;
   /// The program, and any arguments that the user's variable gives it.
   std::vector<std::string> command_;
   bool is_nvcc_ = false;
   /// What each copy holds at present.
-  std::map<const SourceFile*, std::string> copies_;
+  std::map<const SourceFile*, std::optional<std::string>> copies_;
 };
 
 }  // namespace cuport::detail

@@ -15,7 +15,7 @@ namespace cuport::detail {
 namespace {
 
 // Each takes two runs of the compiler.
-constexpr std::size_t kMostSwitches = 24;
+constexpr std::size_t kMostConfigurations = 24;
 
 // These declare no overload, so code that compiles with one more of them means what it meant.
 constexpr std::string_view kHeadersOfNames = "inttypes.h stddef.h stdint.h";
@@ -44,6 +44,15 @@ std::size_t warnings_in(const CompilerOutput& output) {
   const std::vector<std::string> lines = split(output.messages, "\n");
   return std::count_if(lines.begin(), lines.end(),
                        [](auto& line) { return contains(line, ": warning"); });
+}
+
+bool adds_a_conditional(const Group* group) {
+  for (const Finding* finding : group->findings) {
+    for (const Edit& edit : finding->edits) {
+      if (contains(edit.replacement, "#if")) return true;
+    }
+  }
+  return false;
 }
 
 /// The macros that the files test, and that a build may set.
@@ -87,9 +96,12 @@ class UnitProof {
                  others.end());
     if (others.empty() || !preprocess_as_it_is()) return verdict_;
 
+    // A conditional that is added or moved may have a branch that no parse entered.
+    if (std::any_of(others.begin(), others.end(), adds_a_conditional)) add_switched_views();
     const Sifted spelled =
         sift(others, [this](const Groups& groups) { return other_tokens(groups); });
     for (const View& view : views_) {
+      if (view.parse == nullptr) continue;
       prove(spelled.accepted, *view.parse,
             [&](const Group&, const Place& place) { return !view.misses(place); });
     }
@@ -100,6 +112,8 @@ class UnitProof {
  private:
   /// A reading of the unit with the equivalences alone.
   struct View {
+    Reading reading;
+    /// Null if clang did not read the unit so.
     const Parse* parse;
     Preprocessed tokens;
 
@@ -150,7 +164,8 @@ class UnitProof {
       const CompilerOutput output =
           compiler_.preprocess(Rewriting(equivalences_), {parse.job.reading, ""});
       if (output.text.empty()) verdict_.doubt = fails_as_it_is(output);
-      if (!output.text.empty()) views_.push_back({&parse, {output.text, compiler_, is_cpp17_}});
+      if (!output.text.empty())
+        views_.push_back({parse.job.reading, &parse, {output.text, compiler_, is_cpp17_}});
     }
     return !views_.empty();
   }
@@ -165,7 +180,7 @@ class UnitProof {
     bool has_more = false;
     for (const View& view : views_) {
       const CompilerOutput output =
-          compiler_.preprocess(Rewriting(equivalences_ + groups), {view.parse->job.reading, ""});
+          compiler_.preprocess(Rewriting(equivalences_ + groups), {view.reading, ""});
       const Preprocessed after(output.text, compiler_, is_cpp17_);
       const Place difference = view.tokens.first_difference(after);
       if (output.text.empty() || difference || !after.has_libraries_of(view.tokens))
@@ -177,26 +192,19 @@ class UnitProof {
     return clang_objects(&ClangTrial::on_linux, equivalences_ + groups);
   }
 
-  /// The first reading with each macro that changes its tokens.
-  std::vector<Reading> switched_readings() {
-    std::vector<Reading> readings;
-    std::vector<Preprocessed> seen;
-    seen.reserve(views_.size());
-    for (const View& view : views_) seen.push_back(view.tokens);
+  /// Adds the first reading with each macro that changes its tokens.
+  void add_switched_views() {
+    if (std::exchange(has_switched_views_, true)) return;
     for (const std::string& name : switches_of(subject_.files)) {
-      Reading reading = views_.front().parse->job.reading;
+      Reading reading = views_.front().reading;
       reading.extra_macros.push_back(name);
       const CompilerOutput output = compiler_.preprocess(Rewriting(equivalences_), {reading, ""});
       Preprocessed tokens(output.text, compiler_, is_cpp17_);
-      const auto is_same = [&](const Preprocessed& other) {
-        return !tokens.first_difference(other);
-      };
-      if (output.text.empty() || std::any_of(seen.begin(), seen.end(), is_same)) continue;
-      seen.push_back(std::move(tokens));
-      readings.push_back(std::move(reading));
-      if (readings.size() > kMostSwitches) break;
+      const auto is_same = [&](const View& view) { return !tokens.first_difference(view.tokens); };
+      if (output.text.empty() || std::any_of(views_.begin(), views_.end(), is_same)) continue;
+      views_.push_back({reading, nullptr, std::move(tokens)});
+      if (views_.size() > kMostConfigurations) return;
     }
-    return readings;
   }
 
   std::optional<Complaint> other_code(const Build& build, const Groups& groups) {
@@ -248,15 +256,13 @@ class UnitProof {
     for (const std::string& standard : standards_) try_in({first->job.reading, standard}, first);
     if (!working_standard) try_in({first->job.reading, ""}, first);
     if (!working_standard) return refuse_all(failure);
+    if (!groups.empty()) add_switched_views();
+    if (views_.size() > kMostConfigurations)
+      refuse_all(text("{} has more than {} configurations", name_of(subject_.unit->path),
+                      kMostConfigurations));
     for (const View& view : views_) {
-      if (view.parse != first) try_in({view.parse->job.reading, *working_standard}, view.parse);
+      if (view.parse != first) try_in({view.reading, *working_standard}, view.parse);
     }
-    const std::vector<Reading> switched =
-        groups.empty() ? std::vector<Reading>() : switched_readings();
-    if (switched.size() > kMostSwitches)
-      refuse_all(
-          text("more than {} macros configure {}", kMostSwitches, name_of(subject_.unit->path)));
-    for (const Reading& reading : switched) try_in({reading, *working_standard}, nullptr);
     verdict_.doubt = text("{} generates no code for its function, so there is nothing to compare",
                           compiler_.name());
   }
@@ -268,6 +274,7 @@ class UnitProof {
   std::deque<ClangTrial> trials_;
   Groups equivalences_;
   std::deque<View> views_;
+  bool has_switched_views_ = false;
   UnitVerdict verdict_;
 };
 

@@ -41,8 +41,11 @@
     using scalar_t = type;           \
     __VA_ARGS__();                   \
   }
-#define AT_DISPATCH_FLOATING_TYPES(type, name, ...) \
-  [&] { CUPORT_MODEL_CASE(float, __VA_ARGS__) CUPORT_MODEL_CASE(double, __VA_ARGS__) }()
+#define AT_DISPATCH_FLOATING_TYPES(type, name, ...)                              \
+  [&] {                                                                          \
+    (void)(type);                                                                \
+    CUPORT_MODEL_CASE(float, __VA_ARGS__) CUPORT_MODEL_CASE(double, __VA_ARGS__) \
+  }()
 #define AT_DISPATCH_FLOATING_TYPES_AND_HALF AT_DISPATCH_FLOATING_TYPES
 #define AT_DISPATCH_ALL_TYPES AT_DISPATCH_FLOATING_TYPES
 #define AT_DISPATCH_FLOATING_TYPES_AND(a, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
