@@ -53,6 +53,7 @@ CXX_FAULTS = {
         ("typedef $ __attribute__((aligned(32))) A@;", "SHOW(alignof(A@));"),
     ],
     "gnu-extension": [
+        ("struct D@ { $ a; int b, c; };", "D@ d = {.a = 1, .c = n}; SHOW(d.b + d.c);"),
         ("struct D@ { $ a; int b = 4, c; };", "D@ d = {.a = 1, .c = n}; SHOW(d.b + d.c);"),
         ("struct D@ { $ a; };", "SHOW(((D@){2}).a); puts(TEXT((D@){2}));"),
         ("#define SAY@(args...) printf(args)", 'SAY@("%d\\n", n);'),

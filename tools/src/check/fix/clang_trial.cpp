@@ -106,6 +106,8 @@ ClangTrial::Remarks ClangTrial::read(const Rewriting& rewriting, bool is_for_win
       const Place target = function.is_function() ? line_of(function.shown_place()) : Place();
       // clang declares a builtin where it is first used.
       if (!target || starts_with(function.name(), "__")) return;
+      // A call that an edit has moved to another line has nothing to be compared with.
+      if (rewriting.is_in_an_edit(node.shown_place())) return;
       const Place line = line_of(node.shown_place());
       remarks.calls.push_back(
           {{line, text("{}:{}", target.file->path, target.offset)}, "", {line, target}});

@@ -99,9 +99,8 @@ Rule describe() {
   rule.summary = "Something that CCCL 3 removed from CUB or Thrust";
   rule.why =
       "CUDA 13 comes with CCCL 3, which has no `cub::Max`, `cub::Sum`, `cub::LaneId` or "
-      "`thrust::unary_function`, on any platform. `--fix` replaces `cub::Sum`, `cub::CTA_SYNC` and "
-      "its kin, "
-      "which only called an intrinsic; the other replacements are suggestions. Names are found "
+      "`thrust::unary_function`, on any platform. `--fix` replaces `cub::Sum`, `cub::Equality`, "
+"and `cub::CTA_SYNC` and its kin; the other replacements are suggestions. Names are found "
       "with their namespace.";
   rule.advice = "Use the replacement, or test CUB_VERSION.";
   rule.symptoms = symptoms_of(removals());
