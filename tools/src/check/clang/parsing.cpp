@@ -58,8 +58,8 @@ static auto parts(Job& value) {
   return std::tie(file, reading);
 }
 static auto parts(Parse& value) {
-  auto& [job, files_read, skipped] = value;
-  return std::tie(job, files_read, skipped);
+  auto& [job, files_read, skipped, references] = value;
+  return std::tie(job, files_read, skipped, references);
 }
 static auto parts(Parsed& value) {
   auto& [findings, sight, long_facts, missing_headers, errors, refusals, parses, paths_read] =
@@ -110,6 +110,7 @@ Parsed inspect(const Facts& facts, const Unit& unit, const Job& job) {
     sighting.visit(visit);
     flow.visit(visit);
     data_flow.visit(visit);
+    if (const auto reference = as_reference(visit.node)) parse.references.insert(*reference);
     run_detectors(facts, visit.in_instance ? &Rule::on_instance : &Rule::on_node, visit, parsed);
   });
   run_detectors(facts, &Rule::on_unit, data_flow, parsed);
@@ -260,6 +261,15 @@ class Parser {
 };
 
 }  // namespace
+
+std::optional<Reference> as_reference(const Node& node) {
+  if (node.kind() != CXCursor_DeclRefExpr && node.kind() != CXCursor_MemberRefExpr) return {};
+  const Node function = node.referenced();
+  const Place target = function.is_function() ? function.shown_place() : Place();
+  // clang declares a builtin where it is first used.
+  if (!target || !node.shown_place() || starts_with(function.name(), "__")) return {};
+  return Reference(node.shown_place(), target);
+}
 
 void Parsed::merge(Parsed other) {
   std::move(other.findings.begin(), other.findings.end(), std::back_inserter(findings));

@@ -16,11 +16,16 @@
 
 namespace cuport::detail {
 
+/// Where a function of the project's is named, and where it is declared.
+using Reference = std::pair<Place, Place>;
+std::optional<Reference> as_reference(const Node& node);
+
 /// One parse, which is one configuration for the proof of an edit.
 struct Parse {
   Job job;
   std::vector<const SourceFile*> files_read;
   std::vector<Unit::Skipped> skipped;
+  std::set<Reference> references;
 };
 
 /// What the trees showed, and what they could not.

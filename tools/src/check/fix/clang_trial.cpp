@@ -50,6 +50,19 @@ std::string layout_of(const Node& node) {
   return layout;
 }
 
+Remark about_call(Place line, Place target) {
+  return {{line, text("{}:{}", target.file->path, target.offset)}, "", {line, target}};
+}
+
+void remove_known(std::vector<Remark>& remarks, const std::vector<Remark>& known) {
+  std::set<std::pair<Place, std::string>> keys;
+  for (const Remark& remark : known) keys.insert(remark.key);
+  const auto is_known = [&keys](const Remark& remark) { return keys.count(remark.key) != 0; };
+  remarks.erase(std::remove_if(remarks.begin(), remarks.end(), is_known), remarks.end());
+}
+
+Place start_of_line(Place place) { return {place.file, place.file->line_start(place.offset)}; }
+
 /// Those of `some` that `others` has fewer of.
 std::vector<Remark> beyond(const std::vector<Remark>& some, const std::vector<Remark>& others) {
   std::map<std::pair<Place, std::string>, int> counts;
@@ -79,15 +92,14 @@ std::optional<Complaint> complaint_about(const std::vector<Remark>& remarks,
 ClangTrial::Remarks ClangTrial::read(const Rewriting& rewriting, bool is_for_windows) const {
   std::map<const SourceFile*, std::string> texts;
   for (const auto& [file, edits] : rewriting.edits) texts[file] = rewriting.text_of(*file);
-  Job job = job_;
+  Job job = parse_.job;
   job.reading.is_for_windows = is_for_windows;
   const std::unique_ptr<Unit> unit =
       parse(job, flags_, flags_.virtual_files(texts), is_for_windows ? "" : precompiled_);
   if (!unit->is_parsed()) throw std::runtime_error("clang could not read the edited text");
 
   const auto line_of = [&](Place place) {
-    if (place) place.offset = place.file->line_start(rewriting.to_old(place).offset);
-    return place;
+    return place ? start_of_line(rewriting.to_old(place)) : place;
   };
   Remarks remarks;
   for (Diagnostic& error : unit->errors(kGraveWarnings)) {
@@ -101,16 +113,10 @@ ClangTrial::Remarks ClangTrial::read(const Rewriting& rewriting, bool is_for_win
     if (!is_for_windows && has_a_layout(node)) {
       const Place line = line_of(node.shown_place());
       remarks.layouts.push_back({{line, layout_of(node)}, "", {line}});
-    } else if (node.kind() == CXCursor_DeclRefExpr || node.kind() == CXCursor_MemberRefExpr) {
-      const Node function = node.referenced();
-      const Place target = function.is_function() ? line_of(function.shown_place()) : Place();
-      // clang declares a builtin where it is first used.
-      if (!target || starts_with(function.name(), "__")) return;
+    } else if (const std::optional<Reference> reference = as_reference(node)) {
       // A call that an edit has moved to another line has nothing to be compared with.
-      if (rewriting.is_in_an_edit(node.shown_place())) return;
-      const Place line = line_of(node.shown_place());
-      remarks.calls.push_back(
-          {{line, text("{}:{}", target.file->path, target.offset)}, "", {line, target}});
+      if (rewriting.is_in_an_edit(reference->first)) return;
+      remarks.calls.push_back(about_call(line_of(reference->first), line_of(reference->second)));
     }
   });
   return remarks;
@@ -133,17 +139,20 @@ std::optional<Complaint> ClangTrial::on_linux(const Groups& groups) {
 
 std::optional<Complaint> ClangTrial::on_windows(const Groups& groups) {
   Remarks after = read(Rewriting(groups), true);
-  if (auto added =
-          complaint_about(beyond(after.errors, before(true).errors), "add an error on Windows"))
-    return added;
+  // The text as it is takes another parse, so it is read only if there is something to explain.
+  if (!after.errors.empty()) {
+    if (auto added =
+            complaint_about(beyond(after.errors, before(true).errors), "add an error on Windows"))
+      return added;
+  }
   // A call may come to go where it goes on Linux, which is what the edit is for.
+  std::vector<Remark> on_linux;
+  on_linux.reserve(parse_.references.size());
+  for (const auto& [use, target] : parse_.references)
+    on_linux.push_back(about_call(start_of_line(use), start_of_line(target)));
+  remove_known(after.calls, on_linux);
   for (const bool is_for_windows : {true, false}) {
-    if (after.calls.empty()) break;
-    std::set<std::pair<Place, std::string>> known;
-    for (const Remark& call : before(is_for_windows).calls) known.insert(call.key);
-    const auto is_known = [&known](const Remark& call) { return known.count(call.key) != 0; };
-    after.calls.erase(std::remove_if(after.calls.begin(), after.calls.end(), is_known),
-                      after.calls.end());
+    if (!after.calls.empty()) remove_known(after.calls, before(is_for_windows).calls);
   }
   return complaint_about(after.calls, "change which function is called on Windows");
 }

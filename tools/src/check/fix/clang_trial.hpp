@@ -7,16 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "check/clang/runner.hpp"
+#include "check/clang/parsing.hpp"
 #include "check/fix/sifting.hpp"
 
 namespace cuport::detail {
 
 class ClangTrial {
  public:
-  /// `precompiled` is the header that the job takes on Linux; it may be empty.
-  ClangTrial(const CompileFlags& flags, Job job, std::string precompiled)
-      : flags_(flags), job_(std::move(job)), precompiled_(std::move(precompiled)) {}
+  /// `precompiled` is the header that the parse takes on Linux; it may be empty.
+  ClangTrial(const CompileFlags& flags, const Parse& parse, std::string precompiled)
+      : flags_(flags), parse_(parse), precompiled_(std::move(precompiled)) {}
 
   /// An error that the edits add, or a size, alignment or offset that they change.
   std::optional<Complaint> on_linux(const Groups& groups);
@@ -41,7 +41,7 @@ class ClangTrial {
   const Remarks& before(bool is_for_windows);
 
   const CompileFlags& flags_;
-  Job job_;
+  const Parse& parse_;
   std::string precompiled_;
   std::optional<Remarks> before_[2];
 };

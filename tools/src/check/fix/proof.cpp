@@ -26,7 +26,7 @@ std::vector<Subject> subjects_of(const Report& report, const CompileFlags& flags
     const bool is_root =
         file->includers.empty() || file->kind == FileKind::c || flags.is_in_database(*file);
     if (is_root && file->host == nullptr && by_path.count(file->path) == 0)
-      by_path[file->path].parses.push_back({{file, {}}, {}, {}});
+      by_path[file->path].parses.push_back({{file, {}}, {}, {}, {}});
   }
   std::vector<Subject> subjects;
   for (auto& [path, subject] : by_path) {

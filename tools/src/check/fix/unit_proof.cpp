@@ -78,7 +78,7 @@ class UnitProof {
         compiler_(flags, *subject.unit, subject.files, subject.missing_headers, subject.folder),
         standards_(compiler_.standards()) {
     for (std::size_t i = 0; i < subject.parses.size(); ++i)
-      trials_.emplace_back(flags, subject.parses[i].job, subject.precompiled[i]);
+      trials_.emplace_back(flags, subject.parses[i], subject.precompiled[i]);
     is_cpp17_ = subject.unit->kind != FileKind::c &&
                 (flags.has_pytorch() || !contains_any(join(standards_, " "), "98 03 0x 11 1y 14"));
   }

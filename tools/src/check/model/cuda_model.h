@@ -182,6 +182,9 @@ int __popc(unsigned);
 int __clz(int);
 int __ffs(int);
 unsigned __ballot_sync(unsigned, int);
+int __syncthreads_and(int);
+int __syncthreads_count(int);
+int __syncthreads_or(int);
 void __syncwarp(unsigned = ~0u);
 void __threadfence();
 #pragma clang force_cuda_host_device end
