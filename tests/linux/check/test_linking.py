@@ -1,5 +1,8 @@
 """Libraries, exports, requirements and stale options, in each kind of build file."""
 
+import ast
+import tomllib
+
 from harness import CheckTest
 
 CUBLAS = "#include <cublas_v2.h>\nvoid bind(cublasHandle_t h) { cublasSetStream(h, 0); }\n"
@@ -66,6 +69,52 @@ class Scripts(CheckTest):
         self.write("binding.py", "import ctypes\nn = ctypes.c_long(1)  # expect: ctypes-long\n")
         self.write("zipped.py", "from gzip import open\nopen('a.gz')\n")
         self.assert_marked()
+
+
+class Suggestions(CheckTest):
+    def follow(self, *arguments):
+        """Makes the suggested edits, each of which is within one line. No finding may be left."""
+        for finding in reversed(self.findings(*arguments)):
+            [edit] = finding["suggestion"]
+            lines = self.read(finding["file"]).split("\n")
+            line = lines[edit["line"] - 1]
+            edited = line[: edit["column"] - 1] + edit["text"] + line[edit["end_column"] - 1 :]
+            lines[edit["line"] - 1] = edited
+            self.write(finding["file"], "\n".join(lines).encode())
+        self.assertEqual(self.findings(*arguments), [])
+
+    def test_windows_gets_its_own_triton_in_each_kind_of_list(self):
+        self.write("requirements.txt", "triton >= 3  # Kernels.\nuvloop")
+        self.write("pyproject.toml", 'project = {name = "é", dependencies = ["triton>=3"]}')
+        self.write("setup.py", "setup(install_requires=['triton>=3'], setup_requires='uvloop')")
+        self.follow()
+        wanted = ["triton>=3; sys_platform != 'win32'", "triton-windows; sys_platform == 'win32'"]
+        project = tomllib.loads(self.read("pyproject.toml"))["project"]
+        self.assertEqual(project["dependencies"], wanted)
+        given = eval(self.read("setup.py"), {"setup": dict})["install_requires"]
+        self.assertEqual([each.replace('"', "'") for each in given], wanted)
+        self.assertEqual(
+            self.read("requirements.txt").splitlines(),
+            [
+                'triton >= 3; sys_platform != "win32"',
+                'triton-windows; sys_platform == "win32"  # Kernels.',
+                'uvloop; sys_platform != "win32"',
+            ],
+        )
+
+    def test_an_encoding_is_added_to_each_form_of_call(self):
+        calls = 'open("A")\nopen(("A"))\nopen(\n    "A",\n)\n(HERE / "A").read_text()\n'
+        self.write("A", "Größe")
+        self.write("setup.py", calls)
+        self.follow()
+        for statement in ast.parse(self.read("setup.py")).body:
+            self.assertEqual([each.arg for each in statement.value.keywords], ["encoding"])
+
+    def test_an_encoding_that_cannot_stop_the_build_is_reported_only_when_asked_for(self):
+        self.write("VERSION", "1.0")
+        self.write("setup.py", 'open("VERSION")\n')
+        self.assertEqual(self.findings(), [])
+        self.assertEqual(len(self.findings("--enable=default-encoding")), 1)
 
 
 class Builds(CheckTest):
