@@ -211,7 +211,7 @@ class Includes(CheckTest):
 class OtherEdits(CheckTest):
     def test_attributes_keep_their_layout(self):
         layout = (
-            "int sizes[] = {alignof(A), sizeof(B), alignof(C), sizeof(D), sizeof(E), alignof(F)};"
+            "int sizes[] = {alignof(A), sizeof(B), alignof(C), sizeof(D), sizeof(E), alignof(F), f(1, 2)};"
         )
         self.assert_fixed_alike(
             f"""
@@ -294,12 +294,14 @@ class OtherEdits(CheckTest):
               {length};
               const int addressed = 2;
               const int partly = 5;
+              const int wide = 4096;  // GCC allocates so large an array at run time, so its code would change.
               int a[length];
-              float b[length * length + rows];
+              float b[length / 8 + rows];
+              float large[wide];
               int c[addressed];
               int d[partly + n];
               int e[exported];
-              use(a), use(b), use(c), use(d), use(e), use(&addressed);
+              use(a), use(b), use(c), use(d), use(e), use(large), use(&addressed);
             }}
             """
         self.assert_fixed(
@@ -307,7 +309,7 @@ class OtherEdits(CheckTest):
             program.format(rows="static const int rows = 3", length="const int length = 64"),
             program.format(rows="enum { rows = 3 }", length="enum { length = 64 }"),
         )
-        self.assertEqual(len(self.findings()), 3)
+        self.assertEqual(len(self.findings()), 4)
 
     def test_a_vector_is_only_suggested_and_only_where_every_use_allows(self):
         source = """

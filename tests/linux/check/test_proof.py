@@ -15,21 +15,27 @@ needs_nvcc = unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc")
 
 
 class ProofTest(CheckTest):
-    def assert_suggested(self, name, source, reason, *arguments, **environment):
-        """--fix leaves the file, says why, and shows the edit."""
+    def suggestion_left(self, name, source, reason, *arguments, **environment):
+        """--fix leaves the file, and says why."""
         before = self.write(name, source).read_bytes()
         result = self.cuport("check", "--no-toolkit", "--fix", "--format=json", *arguments, **environment)
         self.assertEqual((self.folder / name).read_bytes(), before)
         left = [f for f in json.loads(result.stdout)["findings"] if reason in f["advice"]]
         self.assertTrue(left, result.stdout)
         self.assertEqual(left[0]["cure"], "manual")
-        self.assertTrue(left[0]["suggestion"])
+        return left[0].get("suggestion")
+
+    def assert_suggested(self, *arguments, **environment):
+        self.assertTrue(self.suggestion_left(*arguments, **environment))
+
+    def assert_disproved(self, *arguments):
+        self.assertFalse(self.suggestion_left(*arguments))
 
 
 class SameCode(ProofTest):
     def test_gcc_must_take_what_clang_takes(self):
         source = "struct __attribute__((aligned(16))) __attribute__((packed)) H { char a; int b; };"
-        self.assert_suggested("a.cpp", source, "refuses the edit")
+        self.assert_disproved("a.cpp", source, "refuses the edit")
 
     def test_without_a_compiler_nothing_is_proven(self):
         for source in ("long count;\n", ALIGNED):
@@ -47,14 +53,14 @@ class SameCode(ProofTest):
                 self.setUp()
                 self.write(name, content)
                 # clang takes its standard from a database too, and objects first.
-                self.assert_suggested("a.cpp", ALIGNED, "error" if ".json" in name else "g++ -std=")
+                self.assert_disproved("a.cpp", ALIGNED, "error" if ".json" in name else "g++ -std=")
 
     def test_every_configuration_must_keep_its_code(self):
         for choice in (
             "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n",
             "#if WIDE\n#define real double\n#else\n#define real float\n#endif\n",
         ):
-            self.assert_suggested("a.cpp", choice + NARROWS, "-DWIDE generates other code")
+            self.assert_disproved("a.cpp", choice + NARROWS, "-DWIDE generates other code")
 
     def test_a_file_that_is_included_twice_must_keep_both_meanings(self):
         self.write("a.cpp", """
@@ -65,7 +71,7 @@ class SameCode(ProofTest):
             #define bounds wide_bounds
             #include "twice.inc"
         """)  # fmt: skip
-        self.assert_suggested("twice.inc", NARROWS, "generates other code")
+        self.assert_disproved("twice.inc", NARROWS, "generates other code")
 
     def test_a_brace_may_not_take_in_the_next_statement(self):
         source = """
@@ -79,7 +85,7 @@ class SameCode(ProofTest):
               return total;
             }
         """
-        self.assert_suggested("a.c", source, "generates other code")
+        self.assert_disproved("a.c", source, "generates other code")
 
     def test_a_function_with_no_code_proves_nothing(self):
         source = "typedef float real;\n" + NARROWS.replace("std::vector<real> b", "inline std::vector<real> b")
@@ -118,7 +124,7 @@ class SameCode(ProofTest):
             __host__ __device__ real add(double a) { Pair pair{a, 1}; return pair.sum; }
             __global__ void kernel(double* x) { *x = add(*x); }
         """
-        self.assert_suggested("a.cu", source, "nvcc generates other code")
+        self.assert_disproved("a.cu", source, "nvcc generates other code")
 
     @needs_nvcc
     def test_no_name_of_the_users_reaches_nvccs_shell(self):

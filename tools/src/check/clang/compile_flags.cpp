@@ -180,6 +180,7 @@ CompileFlags::CompileFlags(const Project& project, const CheckOptions& options)
   }
   if (!options.no_toolkit && includes_pytorch(project)) torch_ = &installed_pytorch();
   if (torch_ != nullptr && torch_->include_folders.empty()) torch_ = nullptr;
+  if (torch_ != nullptr) operator_lists_ = short_operator_lists(*torch_, project);
 }
 
 void CompileFlags::read_database(const std::string& path) {
@@ -292,6 +293,7 @@ std::vector<VirtualFile> CompileFlags::virtual_files(
   std::vector<VirtualFile> files = {{text("{}/cuda_model.h", kCudaModelFolder), cuda_model()},
                                     {text("{}/torch_model.h", kTorchModelFolder), torch_model()},
                                     {text("{}/host_model.h", kCudaModelFolder), host_model()}};
+  files.insert(files.end(), operator_lists_.begin(), operator_lists_.end());
   files.push_back({text("{}/omp.h", kOtherModelFolder), kOpenMp});
   files.push_back({text("{}/stdint.h", kWindowsModelFolder), windows_model()});
   files.push_back({text("{}/bits/wordsize.h", kWindowsModelFolder), kWordSizeOfWindows});

@@ -86,6 +86,7 @@ class CompileFlags {
   const CheckOptions& options_;
   std::string toolkit_;
   const InstalledPytorch* torch_ = nullptr;
+  std::vector<VirtualFile> operator_lists_;
   /// The flags from every source, for `mentions`.
   std::string build_text_;
   /// The same, without what the database and CMake give to one file or one target.

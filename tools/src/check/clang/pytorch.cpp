@@ -1,5 +1,7 @@
 #include "check/clang/pytorch.hpp"
 
+#include <set>
+
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "text.hpp"
@@ -35,7 +37,50 @@ InstalledPytorch find() {
           is_file(builder) && contains(read_file(builder), "-std=c++20")};
 }
 
+/// Every distinct word of the sources, those of macros and inactive branches too.
+std::string words_of(const Project& project) {
+  std::set<std::string_view> words;
+  const auto add = [&words](const Tokens& tokens) {
+    for (const Token& token : tokens.items) {
+      if (token.is_word()) words.insert(token.text);
+    }
+  };
+  for (const SourceFile* file : project.sources()) {
+    add(file->code);
+    for (const Directive& directive : file->directives) add(directive.tokens);
+  }
+  std::string all;
+  for (const std::string_view word : words) all.append(word) += ' ';
+  return all;
+}
+
+/// An operator's header declares names that hold the operator's, such as `add_` and `add_out`.
+bool includes_an_unnamed_operator(std::string_view line, const std::string& words) {
+  constexpr std::string_view kStart = "#include <ATen/ops/";
+  if (!starts_with(line, kStart)) return false;
+  std::string_view name = line.substr(kStart.size(), line.rfind('.') - kStart.size());
+  if (ends_with(name, "_ops") || ends_with(name, "_native")) name = name.substr(0, name.rfind('_'));
+  // That one is written by hand, and has `for_blob` too.
+  return name != "from_blob" && !contains(words, name);
+}
+
 }  // namespace
+
+std::vector<VirtualFile> short_operator_lists(const InstalledPytorch& torch,
+                                              const Project& project) {
+  const std::string words = words_of(project);
+  std::vector<VirtualFile> lists;
+  for (const char* name : {"Functions.h", "MethodOperators.h", "NativeFunctions.h"}) {
+    const std::string whole = text("{}/ATen/{}", torch.include_folders[0], name);
+    if (!is_file(whole)) continue;
+    std::string kept;
+    for (const std::string& line : split(read_file(whole), "\r\n")) {
+      if (!includes_an_unnamed_operator(line, words)) kept += line + "\n";
+    }
+    lists.push_back({text("{}/ATen/{}", kOperatorListsFolder, name), std::move(kept)});
+  }
+  return lists;
+}
 
 const InstalledPytorch& installed_pytorch() {
   static const InstalledPytorch found = find();

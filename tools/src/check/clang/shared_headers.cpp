@@ -87,7 +87,8 @@ std::set<std::string> write(const Opening& opening, std::vector<VirtualFile> fil
   const std::string source = path + ".h";
   files.push_back({source, opening.second});
   std::vector<std::string> arguments = opening.first;
-  arguments.emplace_back("-fpch-instantiate-templates");
+  arguments.insert(arguments.begin(),
+                   {"-fpch-instantiate-templates", "-I", std::string(kOperatorListsFolder)});
   const Unit unit(source, arguments, files,
                   CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization |
                       CXTranslationUnit_SkipFunctionBodies,

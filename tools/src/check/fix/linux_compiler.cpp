@@ -215,6 +215,7 @@ CompilerOutput LinuxCompiler::run(Words options, const std::string& output) cons
 CompilerOutput LinuxCompiler::preprocess(const Rewriting& rewriting,
                                          const Configuration& configuration) {
   Words options = prepare(rewriting, configuration);
+  options.insert(options.begin(), {"-I", text("{}/copy{}", folder_, kOperatorListsFolder)});
   // An edit may move a macro's call to another line.
   append(options, {"-E", "-w", "-D__LINE__=0"});
   return run(options, folder_ + "/unit.i");

@@ -66,6 +66,7 @@ class Prover {
       if (refusal == refused_.end()) proven.push_back(&group);
       for (Finding* finding : group.findings) {
         if (refusal != refused_.end()) finding->withhold(refusal->second);
+        if (disproved_.count(&group) != 0) finding->suggestion.clear();
       }
     }
     return proven;
@@ -126,8 +127,10 @@ class Prover {
                                                          Place{subjects_[i].unit, 0}.describe());
                     progress.step();
                   });
-    for (const std::size_t i : open)
-      refused_.insert(verdicts_[i].refused.begin(), verdicts_[i].refused.end());
+    for (const std::size_t i : open) {
+      refused_.merge(verdicts_[i].refused);
+      disproved_.merge(verdicts_[i].disproved);
+    }
     return !open.empty();
   }
 
@@ -162,6 +165,7 @@ class Prover {
   std::vector<UnitVerdict> verdicts_;
   std::map<const SourceFile*, Groups> by_file_;
   std::map<const Group*, std::string> refused_;
+  std::set<const Group*> disproved_;
 };
 
 }  // namespace

@@ -131,8 +131,10 @@ class UnitProof {
   };
 
   Groups keep(Sifted sifted) {
-    for (const auto& [group, complaint] : sifted.refused)
+    for (const auto& [group, complaint] : sifted.refused) {
       verdict_.refused[group] = complaint.reason;
+      verdict_.disproved.insert(group);
+    }
     return std::move(sifted.accepted);
   }
 

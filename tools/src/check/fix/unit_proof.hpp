@@ -26,8 +26,10 @@ struct Subject {
 };
 
 struct UnitVerdict {
-  /// The groups that harm this unit, each with a clause that says how.
+  /// The groups that may harm this unit, each with a clause that says why.
   std::map<const Group*, std::string> refused;
+  /// Those of them whose harm a compiler has shown.
+  std::set<const Group*> disproved;
   /// The findings whose edits this unit proves. It says nothing of code that it does not compile.
   std::set<const Finding*> proven;
   /// A clause about why it does not prove the others.
@@ -35,8 +37,8 @@ struct UnitVerdict {
 };
 
 inline auto parts(UnitVerdict& verdict) {
-  auto& [refused, proven, doubt] = verdict;
-  return std::tie(refused, proven, doubt);
+  auto& [refused, disproved, proven, doubt] = verdict;
+  return std::tie(refused, disproved, proven, doubt);
 }
 
 /// `equivalences` are from the table, and the compiler must give the same code with the `others` as
