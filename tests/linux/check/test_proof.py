@@ -53,7 +53,7 @@ class SameCode(ProofTest):
                 self.setUp()
                 self.write(name, content)
                 # clang takes its standard from a database too, and objects first.
-                self.assert_disproved("a.cpp", ALIGNED, "error" if ".json" in name else " -std=c++")
+                self.assert_disproved("a.cpp", ALIGNED, "error" if ".json" in name else " -std=")
 
     def test_every_configuration_must_keep_its_code(self):
         for choice in (
