@@ -1,11 +1,13 @@
 #include "port/copy.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <stdexcept>
 
 #include "front/file_kind.hpp"
 #include "front/git.hpp"
 #include "os/files.hpp"
+#include "os/path.hpp"
 #include "text.hpp"
 #include "vendor/headers.hpp"
 #include "vendor/update.hpp"
@@ -14,6 +16,7 @@
 namespace cuport::detail::port {
 namespace {
 
+constexpr std::size_t kLargestHeader = std::size_t{1} << 20;
 constexpr const char* kParents = "third_party third-party external vendor";
 
 /// A copy in a submodule belongs to that repository.
@@ -49,16 +52,14 @@ bool is_free(const std::string& folder) {
          !front::ignores_any(repository, {folder + "/"});
 }
 
-/// An #include counts in any branch, and in a Python string too; a spare header does no harm.
+/// A header's name counts in any branch, in a macro and in a Python string; a spare header does no
+/// harm.
 void add_included_headers(const std::string& code, const std::set<std::string>& offered,
                           vendor::Needs& needs) {
-  constexpr std::string_view kDirective = "include";
-  for (auto at = code.find(kDirective); at != std::string::npos; at = code.find(kDirective, at)) {
-    at += kDirective.size();
-    const std::size_t open = code.find_first_not_of(" \t\\", at);
-    if (open == std::string::npos || (code[open] != '<' && code[open] != '"')) continue;
+  for (auto open = code.find_first_of("<\""); open != std::string::npos;
+       open = code.find_first_of("<\"", open + 1)) {
     const std::string name =
-        code.substr(open + 1, code.find_first_of(">\"\\\n", open + 1) - open - 1);
+        code.substr(open + 1, code.find_first_of("<>\"\\\n", open + 1) - open - 1);
     if (offered.count(name) != 0) needs.insert(name);
   }
 }
@@ -89,7 +90,11 @@ Copy update_copy(const std::string& folder, vendor::Needs needs, const Selection
   const std::set<std::string> offered = vendor::offered_headers();
   for (const std::string& path : selection.all) {
     const bool may_include = kind_of(path) <= FileKind::python && kind_of(path) != FileKind::other;
-    if (may_include || is_one_of(extension_of(path), ".in .inc .inl .pyx"))
+    const std::string extension = extension_of(path);
+    // A file with no extension may be a header, or a great deal of data.
+    const bool may_be_header =
+        extension.empty() && std::filesystem::file_size(os::to_path(path)) <= kLargestHeader;
+    if (may_include || may_be_header || is_one_of(extension, ".in .inc .inl .pyx"))
       add_included_headers(changes.read(path), offered, needs);
   }
   const bool is_new = !vendor::has_copy(folder);
