@@ -80,12 +80,47 @@ bool declares_a_missing_name(const Facts& facts, const Finding& finding) {
          error != facts.errors().end() && contains_any(error->second, "undeclared unknown");
 }
 
+/// Whether the name at `use` would mean the same as an enumerator. An array that gets a fixed
+/// length is in the frame on every path, so it must be small.
+bool takes_an_enumerator(const Tokens& code, int use) {
+  int before = use - 1;
+  while (code[before] == "(") --before;
+  if (code[before] == "&") return false;
+  int open = code[use].parent;
+  while (code[open] == "(") open = code[open].parent;
+  return code[open] != "[" || (open == use - 1 && code[use + 1] == "]" && code[use + 2] == ";" &&
+                               code[use - 3].in("char short int long unsigned float double"));
+}
+
+/// In a function of C, `const int n = 64;` becomes `enum { n = 64 };`.
+bool makes_an_enumerator(const Facts& facts, const SourceFile& file, const Edit& opening,
+                         const Edit& closing) {
+  constexpr std::size_t kMostDigits = 3;
+  const Tokens& code = file.code;
+  const int name = code.index_at(opening.end);
+  const Token& value = code[name + 2];
+  if (facts.languages(file).cpp || !code[name].in_body || code[name + 1] != "=" ||
+      file.slice(opening.begin, opening.end) != "const int" || opening.replacement != "enum {" ||
+      value.kind != Token::Kind::number || value.text.size() > kMostDigits ||
+      value.text.find_first_not_of("0123456789") != std::string_view::npos ||
+      code[name + 3] != ";" || closing.begin != value.end() || closing.replacement != " }") {
+    return false;
+  }
+  for (int use = name + 1; use < code.close_of(code[name].parent); ++use) {
+    if (code[use] == code[name].text && !takes_an_enumerator(code, use)) return false;
+  }
+  return std::none_of(file.directives.begin(), file.directives.end(),
+                      [&](const Directive& other) { return other.tokens.has(code[name].text); });
+}
+
 }  // namespace
 
 bool is_an_equivalence(const Facts& facts, const Finding& finding) {
+  const SourceFile& file = *finding.place.file;
+  if (finding.edits.size() == 2)
+    return makes_an_enumerator(facts, file, finding.edits[0], finding.edits[1]);
   if (finding.edits.size() != 1) return false;
   const Edit& edit = finding.edits[0];
-  const SourceFile& file = *finding.place.file;
   const std::string before = file.slice(edit.begin, edit.end);
   if (before.empty() && edit.replacement.empty()) return declares_a_missing_name(facts, finding);
   return std::any_of(std::begin(kRows), std::end(kRows), [&](const Row& row) {
