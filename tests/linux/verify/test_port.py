@@ -13,6 +13,13 @@ LINUX_ONLY = """
     int answer() { uint turns = 100; return turns > 0 and usleep(1) == 0 ? int(turns * M_PI) : 0; }
     """
 MAIN = '#include <cstdio>\nint answer();\nint main() { std::printf("%d\\n", answer()); }\n'
+# GCC's default is C++17, in which its library keeps auto_ptr. MSVC's is C++14.
+DEFAULT_STANDARD = """
+    #include <memory>
+    #include <optional>
+    static std::optional<int> nothing;
+    static std::auto_ptr<int> pointer;
+    """
 KERNEL = "__global__ void k(float* x) { *x = pow(*x, -0.5) * M_PI; }\n"
 
 
@@ -98,6 +105,39 @@ class Port(BuildTest):
         })  # fmt: skip
         self.assertIn("Compiled 3 files", self.port())
 
+    def test_a_build_that_names_no_standard_gets_that_of_gcc(self):
+        opening = "cmake_minimum_required(VERSION 3.10)\n"
+        sources = {"a.cpp": DEFAULT_STANDARD + "int main() {}\n", "k.cu": DEFAULT_STANDARD + KERNEL}
+        builds = {
+            "language/CMakeLists.txt": opening + """
+                project(x CXX CUDA)
+                add_executable(app a.cpp k.cu)
+                target_compile_features(app PRIVATE cxx_std_11)
+                add_library(later later.cpp)
+                target_compile_features(later PRIVATE cxx_std_20)
+                add_subdirectory(named)
+                """,
+            "findcuda/CMakeLists.txt": opening + """
+                project(x CXX)
+                find_package(CUDA REQUIRED)
+                cuda_add_executable(app a.cpp k.cu)
+                """,
+            "make/Makefile": "all:\n\tnvcc -c a.cpp\n\tnvcc -c k.cu\n",
+        }  # fmt: skip
+        self.write({
+            **builds,
+            "language/later.cpp": "template <class T> concept Any = true;\n",
+            "language/named/CMakeLists.txt": """
+                string(APPEND CMAKE_CUDA_FLAGS " -std=c++17")
+                add_library(named k.cu)
+                """,
+            "language/named/k.cu": "#include <optional>\nstd::optional<int> nothing;\n",
+        })  # fmt: skip
+        for build in builds:
+            folder = build.partition("/")[0]
+            self.write({f"{folder}/{name}": code for name, code in sources.items()})
+        self.assertIn("Compiled 8 files", self.port())
+
     def test_make_and_what_is_left_by_hand(self):
         self.makefile("""
             FLAGS = -arch=sm_60 -Xcompiler "-Wextra -fPIC"
@@ -127,7 +167,7 @@ class Port(BuildTest):
                 module = Extension("m", ["m.cpp"], extra_compile_args=["-Wextra"], libraries=["m"])
                 setup(name="m", version="1", ext_modules=[module])
                 """,
-            "m.cpp": LINUX_ONLY + 'extern "C" void* PyInit_m() { return nullptr; }\n',
+            "m.cpp": LINUX_ONLY + DEFAULT_STANDARD + 'extern "C" void* PyInit_m() { return 0; }\n',
         })  # fmt: skip
         said = self.port()
         self.assertIn("Linked 1 file", said)
