@@ -33,7 +33,9 @@ class Cache(CheckTest):
             return cached, [f["rule"] for f in cached["findings"]]
 
         fresh, rules = report()
-        self.assertEqual((rules, fresh["missing_headers"]), (["variable-length-array"], ["absent.h"]))
+        self.assertEqual(
+            (rules, fresh["missing_headers"]), (["variable-length-array"], ["absent.h"])
+        )
         kept = self.entries()
         self.assertEqual(len(kept), 1)
         self.assertEqual(report()[0], fresh)

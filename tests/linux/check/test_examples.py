@@ -21,14 +21,20 @@ class Examples(CheckTest):
 
     def test_each_file_in_rules_is_the_rule_of_its_name(self):
         files = (ROOT / "tools/src/check/rules").glob("*.cpp")
-        self.assertEqual(self.rules(), sorted(path.stem.replace("_", "-") for path in files if path.stem != "rule"))
+        self.assertEqual(
+            self.rules(),
+            sorted(path.stem.replace("_", "-") for path in files if path.stem != "rule"),
+        )
 
     def test_before_is_reported_after_is_not_and_fix_leads_from_one_to_the_other(self):
         for rule in self.rules():
             with self.subTest(rule):
                 self.setUp()
                 example = EXAMPLE.search(spelt_out(self.check("--explain", rule).stdout))
-                name, options = example["file"], [f"--enable={rule}", *(example["options"] or "").split()]
+                name, options = (
+                    example["file"],
+                    [f"--enable={rule}", *(example["options"] or "").split()],
+                )
                 self.write(name, example["after"].encode())
                 self.assertNotIn(rule, [f["rule"] for f in self.findings(*options)])
                 self.write(name, example["before"].encode())

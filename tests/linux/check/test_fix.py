@@ -211,7 +211,8 @@ class Includes(CheckTest):
 class OtherEdits(CheckTest):
     def test_attributes_keep_their_layout(self):
         layout = (
-            "int sizes[] = {alignof(A), sizeof(B), alignof(C), sizeof(D), sizeof(E), alignof(F), f(1, 2)};"
+            "int sizes[] = {alignof(A), sizeof(B), alignof(C), sizeof(D), sizeof(E), alignof(F), "
+            "f(1, 2)};"
         )
         self.assert_fixed_alike(
             f"""
@@ -294,7 +295,7 @@ class OtherEdits(CheckTest):
               {length};
               const int addressed = 2;
               const int partly = 5;
-              const int wide = 4096;  // GCC allocates so large an array at run time, so its code would change.
+              const int wide = 4096;  // GCC allocates so large an array at run time.
               int a[length];
               float b[length / 8 + rows];
               float large[wide];

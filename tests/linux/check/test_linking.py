@@ -1,8 +1,8 @@
 """Libraries, exports, requirements and stale options, in each kind of build file."""
 
 import ast
-import tomllib
 
+import tomllib
 from harness import CheckTest
 
 CUBLAS = "#include <cublas_v2.h>\nvoid bind(cublasHandle_t h) { cublasSetStream(h, 0); }\n"

@@ -1,4 +1,4 @@
-"""--fix makes an edit only if the project's own compiler gives the same code, or the table has it."""
+"""--fix makes an edit only if the Linux compiler gives the same code, or the table has it."""
 
 import json
 import shutil
@@ -10,7 +10,9 @@ NARROWS = """
     #include <vector>
     std::vector<real> bounds(double low, double high) { return {low, high}; }
 """
-ALIGNED = "struct __attribute__((aligned(16))) Row { char c; };\nint size() { return sizeof(Row); }\n"
+ALIGNED = (
+    "struct __attribute__((aligned(16))) Row { char c; };\nint size() { return sizeof(Row); }\n"
+)
 needs_nvcc = unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc")
 
 
@@ -18,7 +20,9 @@ class ProofTest(CheckTest):
     def suggestion_left(self, name, source, reason, *arguments, **environment):
         """--fix leaves the file, and says why."""
         before = self.write(name, source).read_bytes()
-        result = self.cuport("check", "--no-toolkit", "--fix", "--format=json", *arguments, **environment)
+        result = self.cuport(
+            "check", "--no-toolkit", "--fix", "--format=json", *arguments, **environment
+        )
         self.assertEqual((self.folder / name).read_bytes(), before)
         left = [f for f in json.loads(result.stdout)["findings"] if reason in f["advice"]]
         self.assertTrue(left, result.stdout)
@@ -42,7 +46,9 @@ class SameCode(ProofTest):
             self.assert_suggested("a.cpp", source, "no-such-gcc", CXX="no-such-gcc")
 
     def test_the_standard_is_that_of_the_build(self):
-        self.assert_fixed("a.cpp", ALIGNED, ALIGNED.replace("__attribute__((aligned(16)))", "alignas(16)"))
+        self.assert_fixed(
+            "a.cpp", ALIGNED, ALIGNED.replace("__attribute__((aligned(16)))", "alignas(16)")
+        )
         entry = {"directory": ".", "file": "a.cpp", "command": "g++ -std=c++98 -c a.cpp"}
         for name, content in (
             ("CMakeLists.txt", "set(CMAKE_CXX_STANDARD 98)\n"),
@@ -88,7 +94,9 @@ class SameCode(ProofTest):
         self.assert_disproved("a.c", source, "generates other code")
 
     def test_a_function_with_no_code_proves_nothing(self):
-        source = "typedef float real;\n" + NARROWS.replace("std::vector<real> b", "inline std::vector<real> b")
+        source = "typedef float real;\n" + NARROWS.replace(
+            "std::vector<real> b", "inline std::vector<real> b"
+        )
         self.assert_suggested("a.cpp", source, "generates no code")
 
     def test_nor_does_a_string_in_such_a_function(self):
@@ -103,7 +111,9 @@ class SameCode(ProofTest):
 
     def test_a_unit_that_does_not_compile_keeps_all_but_the_other_spellings(self):
         source = "#include <stdint.h>\nLONG n;\nint broken = undeclared;\n" + ALIGNED
-        self.assert_fixed("a.cpp", source.replace("LONG", "long"), source.replace("LONG", "int64_t"))
+        self.assert_fixed(
+            "a.cpp", source.replace("LONG", "long"), source.replace("LONG", "int64_t")
+        )
         self.assert_suggested("a.cpp", self.read("a.cpp"), "does not compile a.cpp as it is")
 
     def test_the_lines_of_asserts_keep_their_numbers_in_the_proof(self):
@@ -130,9 +140,11 @@ class SameCode(ProofTest):
     def test_no_name_of_the_users_reaches_nvccs_shell(self):
         folder = "$(touch HIT) `touch HIT`"
         self.write(f"{folder}/include/a.h", "")
-        source = '#include <a.h>\n__global__ void k(int* p) { *p = 1; }\n' + ALIGNED
+        source = "#include <a.h>\n__global__ void k(int* p) { *p = 1; }\n" + ALIGNED
         after = source.replace("__attribute__((aligned(16)))", "alignas(16)")
-        self.assert_fixed(f"{folder}/{folder}.cu", source, after, f"-I{folder}/include", f"-DA={folder}")
+        self.assert_fixed(
+            f"{folder}/{folder}.cu", source, after, f"-I{folder}/include", f"-DA={folder}"
+        )
         self.assertEqual(list(self.outside.rglob("HIT")), [])
 
     def test_a_source_for_nvrtc_gets_no_header(self):
@@ -161,13 +173,19 @@ class SameCode(ProofTest):
                 });
             }
         """.replace("\n" + 12 * " ", "\n")
-        inside = "#ifndef OTHER\nprepare(1);  // The usual way.\n#else\nother(1);\nother(2);\n#endif"
+        inside = (
+            "#ifndef OTHER\nprepare(1);  // The usual way.\n#else\nother(1);\nother(2);\n#endif"
+        )
         above = (
             "#ifndef OTHER\n// The usual way.\n#define RUN_BRANCH prepare(1);\n"
             "#else\n#define RUN_BRANCH \\\n    other(1); \\\n    other(2);\n#endif\n"
         )
-        before = source.replace("@", "").replace("$", 12 * " " + inside.replace("\n", "\n" + 12 * " "))
-        self.assert_fixed_alike(before, source.replace("@", above).replace("$", 12 * " " + "RUN_BRANCH"))
+        before = source.replace("@", "").replace(
+            "$", 12 * " " + inside.replace("\n", "\n" + 12 * " ")
+        )
+        self.assert_fixed_alike(
+            before, source.replace("@", above).replace("$", 12 * " " + "RUN_BRANCH")
+        )
 
 
 class Table(ProofTest):
@@ -184,7 +202,9 @@ class Table(ProofTest):
               other.data<float>();
             }
         """
-        self.assert_fixed("a.cpp", source.replace("DATA", "data"), source.replace("DATA", "data_ptr"))
+        self.assert_fixed(
+            "a.cpp", source.replace("DATA", "data"), source.replace("DATA", "data_ptr")
+        )
 
     def test_a_macro_that_meets_another_type_too_is_left(self):
         (self.outside / "other.h").write_text("struct Other { template <class T> T* data(); };\n")
@@ -197,11 +217,13 @@ class Table(ProofTest):
         self.assert_fixed("a.cpp", source, source, f"-I{self.outside}")
 
     def test_each_name_of_the_table(self):
+        dispatch = 'AT_DISPATCH_ALL_TYPES(x.@(), "", [&] {})'
+        renamed = ("Synchronize", "SetLimit", "GetLimit", "SetCacheConfig", "GetCacheConfig")
         for before, after in (
             ("AT_CHECK(true)", "TORCH_CHECK(true)"),
             ('AT_WARN("")', 'TORCH_WARN("")'),
-            ('AT_DISPATCH_ALL_TYPES(x.type(), "", [&] {})', 'AT_DISPATCH_ALL_TYPES(x.scalar_type(), "", [&] {})'),
-            *((f"cudaThread{name}()", f"cudaDevice{name}()") for name in ("Synchronize", "SetLimit", "GetLimit", "SetCacheConfig", "GetCacheConfig")),
+            (dispatch.replace("@", "type"), dispatch.replace("@", "scalar_type")),
+            *((f"cudaThread{name}()", f"cudaDevice{name}()") for name in renamed),
             ("cudaThreadExit()", "cudaDeviceReset()"),
             ("cub::CTA_SYNC()", "__syncthreads()"),
             ("cub::CTA_SYNC_AND(1)", "__syncthreads_and(1)"),
@@ -212,6 +234,28 @@ class Table(ProofTest):
                 side = "__device__ " if "cub" in before else ""
                 source = f"#include <ATen/ATen.h>\n{side}void f(at::Tensor& x) {{ @; }}\n"
                 self.assert_fixed("a.cu", source.replace("@", before), source.replace("@", after))
+
+    def test_the_constant_length_of_a_small_array_in_c(self):
+        # GCC keeps an array of more than 256 bytes out of the frame, so its code changes.
+        program = (
+            "void use(void*);\nvoid f(int rare) {{\n  {};\n  if (rare) {{ {}; use(a); }}\n{}}}\n"
+        )
+        constant = "const int n = 512"
+        self.assert_fixed(
+            "a.c",
+            program.format(constant, "int a[n]", ""),
+            program.format("enum { n = 512 }", "int a[n]", ""),
+        )
+        for parts in (
+            ("const int n = 50000000", "int a[n]", ""),
+            (constant, "int a[n][n][n]", ""),
+            (constant, "int a[n], b[n * n * n]; use(b)", ""),
+            (constant, "struct Big { char c[1 << 20]; } a[n]", ""),
+            (constant, "int a[n]", "#pragma omp parallel firstprivate(n)\n  use(0);\n"),
+            (constant, "int a[n]", "#if defined(A) && A == 7\n  use((void*)&(n));\n#endif\n"),
+        ):  # fmt: skip
+            with self.subTest(parts):
+                self.assert_fixed("a.c", program.format(*parts), program.format(*parts))
 
     def test_a_name_that_the_project_defines_is_its_own(self):
         source = "#define TORCH_CHECK(x) never\nvoid f() { AT_CHECK(true); }\n"
@@ -243,7 +287,10 @@ class Guesses(ProofTest):
         self.assertEqual([f["rule"] for f in self.findings()], ["path-as-string"])
 
     def test_the_mode_of_a_file_is_the_authors_choice(self):
-        source = '#include <stdio.h>\nvoid f(char* s) { FILE* in = fopen("a", "r"); fread(s, 1, 9, in); }'
+        source = (
+            "#include <stdio.h>\n"
+            'void f(char* s) { FILE* in = fopen("a", "r"); fread(s, 1, 9, in); }'
+        )
         self.assert_suggested("a.c", source, 'Open it with "b"')
 
     def test_a_scale_that_comes_from_rand_max_is_no_fault(self):

@@ -231,4 +231,6 @@ class Reported(CheckTest):
             "(type.scalarType(), ",
         ):
             self.assertIn(words, self.read("a.cu"))
-        self.assertEqual([f["message"] for f in self.findings()], ["PyTorch 1.11 removed `THCState`"])
+        self.assertEqual(
+            [f["message"] for f in self.findings()], ["PyTorch 1.11 removed `THCState`"]
+        )

@@ -70,7 +70,9 @@ class Withdrawn(CheckTest):
             void* last(const char* text) { return memrchr(text, 0, 4); }
             """,
         )
-        self.assert_left("types.h", "typedef long a;\ntypedef long b;\n", "error on Windows at a.c:4")
+        self.assert_left(
+            "types.h", "typedef long a;\ntypedef long b;\n", "error on Windows at a.c:4"
+        )
 
     def test_an_edit_that_breaks_an_includer_which_is_not_being_checked(self):
         self.write("CMakeLists.txt", "")

@@ -194,14 +194,18 @@ class Verdict(CheckTest):
         headers = {
             "../__init__.py": "",
             "torch/extension.h": "#pragma once\n#include <ATen/Functions.h>\n",
-            "ATen/Functions.h": "#pragma once\n#include <ATen/ops/add.h>\n#include <ATen/ops/gelu.h>\n",
+            "ATen/Functions.h": (
+                "#pragma once\n#include <ATen/ops/add.h>\n#include <ATen/ops/gelu.h>\n"
+            ),
             "ATen/ops/add.h": "#pragma once\nnamespace at { int add_out(); }\n",
             "ATen/ops/gelu.h": "#error it must not be read\n",
         }
         for name, content in headers.items():
             (include / name).parent.mkdir(parents=True, exist_ok=True)
             (include / name).write_text(content)
-        self.write("a.cpp", "#include <torch/extension.h>\n#define CALL at::add_out()\nlong a = CALL;\n")
+        self.write(
+            "a.cpp", "#include <torch/extension.h>\n#define CALL at::add_out()\nlong a = CALL;\n"
+        )
         result = self.cuport("check", "--fix", PYTHONPATH=str(self.outside / "site"))
         self.assertIn("int64_t a", self.read("a.cpp"))
         self.assertIn("nothing found", result.stderr)

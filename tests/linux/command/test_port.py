@@ -1,4 +1,4 @@
-"""`cuport port` as far as it needs no Wine: its edits, its refusals, and the glue that it copies."""
+"""`cuport port` as far as it needs no Wine: its edits, its refusals, and what it copies."""
 
 import ast
 import json
@@ -116,6 +116,15 @@ class Copy(PortTest):
         self.call(CUPORT, "vendor", "--all", COPY)
         self.assertIn("include/cuport/math.hpp", self.copied())
 
+    def test_a_header_counts_through_a_macro_and_in_a_file_with_no_extension(self):
+        self.write("CMakeLists.txt", LISTS)
+        self.write("config.h", "#define HASH_H <tr1/functional>\n")
+        self.write("hash_map", '#include "config.h"\n#include HASH_H\n#include <unistd.h>\n')
+        self.write("a.cpp", '#include "hash_map"\n' + SOURCE)
+        self.port()
+        for name in ("tr1/functional", "unistd.h"):
+            self.assertIn(f"include/cuport/dropin/{name}", self.copied())
+
     def test_a_joined_header_is_the_same_code_as_its_parts(self):
         names = ("unistd.h", "getopt.h", "sys/param.h", "sys/time.h", "cuport/math.hpp")
         self.write("CMakeLists.txt", LISTS)
@@ -166,18 +175,25 @@ class Python(PortTest):
         return self.call(sys.executable, "-Bc", RUNNER, platform, script).split()
 
     def test_each_way_to_reach_a_function_gets_the_drop_in_on_windows_alone(self):
+        module = "torch.utils.cpp_extension"
+        imported = f"from {module} import load"
         scripts = {
-            "plain": "from torch.utils.cpp_extension import load\nload()",
-            "renamed": "from torch.utils.cpp_extension import load as jit\nload = 1\njit()\n",
-            "star": "from torch.utils.cpp_extension import *\nload()\n",
+            "plain": f"{imported}\nload()",
+            "renamed": f"{imported} as jit\nload = 1\njit()\n",
+            "star": f"from {module} import *\nload()\n",
             "module": "from torch.utils import cpp_extension as c\n'é' and c.load()\n",
-            "dotted": "import torch.utils.cpp_extension\ndef load(): torch.utils.cpp_extension.load()\nload()\n",
-            "in_function": "def f():\n\tfrom torch.utils.cpp_extension import load\n\timport os\n\tload()\nf()\n",
-            "late_import": "import os\ndef f():\n  from torch.utils.cpp_extension import load\n  load()\n  import os, sys\nf()\n",
-            "in_handler": "try:\n  import built\nexcept ImportError:\n  import os\n  from torch.utils.cpp_extension import load\n  load()\n",
-            "taken_names": '"""Text."""\nfrom __future__ import annotations\nos = sys = 1\nfrom torch.utils.cpp_extension import load\nload(os + sys)\n',
-            "pathlib": "from pathlib import Path\nfrom torch.utils.cpp_extension import (\n  load,\n)\nload()\n",
-        }  # fmt: skip
+            "dotted": f"import {module}\ndef load(): {module}.load()\nload()\n",
+            "in_function": f"def f():\n\t{imported}\n\timport os\n\tload()\nf()\n",
+            "late_import": f"import os\ndef f():\n  {imported}\n  load()\n  import os, sys\nf()\n",
+            "in_handler": (
+                f"try:\n  import built\nexcept ImportError:\n  import os\n  {imported}\n  load()\n"
+            ),
+            "taken_names": (
+                '"""Text."""\nfrom __future__ import annotations\nos = sys = 1\n'
+                f"{imported}\nload(os + sys)\n"
+            ),
+            "pathlib": f"from pathlib import Path\nfrom {module} import (\n  load,\n)\nload()\n",
+        }
         for name, code in scripts.items():
             self.write(f"ops/{name}.py", code)
         other = "import torch\nfrom torch.utils import cpp_extension\ntorch.load()\n"
@@ -242,7 +258,8 @@ class CMake(PortTest):
     def test_linux_keeps_its_commands_wherever_project_is_called(self):
         for opening in (
             "# project(not this)\nPROJECT (x # )\n  CXX) #[[ A comment\nof two lines. ]]\n",
-            'set(a "project(\\" x)" [=[\nproject(y)]=])\nif(NOT TARGET y)\n  project(x CXX)\nendif()\n',
+            'set(a "project(\\" x)" [=[\nproject(y)]=])\n'
+            "if(NOT TARGET y)\n  project(x CXX)\nendif()\n",
             "project(x CXX)\r\n",
         ):
             with self.subTest(opening):

@@ -241,9 +241,9 @@ class Adoption:
     def _path_of_copy(self, anchor: ast.stmt) -> str:
         way = json.dumps(self.copy)
         paths = self._in_scope("os.path", anchor)
-        if not paths and not self._in_scope("os", anchor):
-            if path_class := self._in_scope("pathlib.Path", anchor):
-                return f"str({path_class}(__file__).parent / {way})"
+        path_class = self._in_scope("pathlib.Path", anchor)
+        if path_class and not paths and not self._in_scope("os", anchor):
+            return f"str({path_class}(__file__).parent / {way})"
         paths = paths or f"{self._module('os', anchor)}.path"
         return f"{paths}.join({paths}.dirname(__file__), {way})"
 

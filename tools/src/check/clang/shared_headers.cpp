@@ -129,7 +129,8 @@ std::vector<std::string> SharedHeaders::paths_for(const std::vector<Job>& jobs,
 }
 
 void SharedHeaders::precompile(const std::map<Opening, int>& seconds, const CompileFlags& flags) {
-  if (!seconds.empty() && !scratch_) scratch_.emplace();
+  if (seconds.empty()) return;
+  if (!scratch_) scratch_.emplace();
   std::vector<os::Task> tasks;
   std::vector<std::string*> paths;
   for (const auto& entry : seconds) {

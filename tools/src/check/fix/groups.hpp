@@ -49,7 +49,9 @@ class Rewriting {
   std::string text_of(const SourceFile& file) const;
   /// Where a place in the edited text was. A place inside an edit becomes the start of that edit.
   Place to_old(Place place) const;
- bool is_in_an_edit(Place place) const { return place && to_old(place) == to_old({place.file, place.offset + 1}); }
+  bool is_in_an_edit(Place place) const {
+    return place && to_old(place) == to_old({place.file, place.offset + 1});
+  }
 
  private:
   /// Where each edit's replacement begins in the new text.

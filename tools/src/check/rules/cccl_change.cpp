@@ -100,7 +100,7 @@ Rule describe() {
   rule.why =
       "CUDA 13 comes with CCCL 3, which has no `cub::Max`, `cub::Sum`, `cub::LaneId` or "
       "`thrust::unary_function`, on any platform. `--fix` replaces `cub::Sum`, `cub::Equality`, "
-"and `cub::CTA_SYNC` and its kin; the other replacements are suggestions. Names are found "
+      "and `cub::CTA_SYNC` and its kin; the other replacements are suggestions. Names are found "
       "with their namespace.";
   rule.advice = "Use the replacement, or test CUB_VERSION.";
   rule.symptoms = symptoms_of(removals());
