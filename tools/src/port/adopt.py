@@ -250,7 +250,7 @@ class Adoption:
     def _step(self) -> str:
         """The file's own unit of indentation."""
         for node in self.script.tree.body:
-            body = getattr(node, "body", None)
+            body: list[ast.stmt] = getattr(node, "body", [])
             if body and body[0].lineno > node.lineno:
                 return self.script.lines[body[0].lineno - 1][: body[0].col_offset]
         return "    "
@@ -276,7 +276,8 @@ class Adoption:
         code = [
             each for each in body[is_documented:] if getattr(each, "module", "") != "__future__"
         ]
-        place = min(each.lineno for each in (code[0], *getattr(code[0], "decorator_list", ()))) - 1
+        decorators: list[ast.expr] = getattr(code[0], "decorator_list", [])
+        place = (decorators[0].lineno if decorators else code[0].lineno) - 1
         for each, following in zip(code, code[1:]):
             is_earlier = isinstance(each, ast.Import) and each.names[0].name < module
             if not is_earlier or following.lineno == end_of(each):

@@ -347,7 +347,7 @@ std::vector<std::string> CompileFlags::arguments_in_database(const SourceFile& f
 // Only the name is taken, since a database that came with the project could name any program.
 std::optional<std::string> CompileFlags::gcc_in_database(const SourceFile& file) const {
   const std::vector<std::string> words = arguments_in_database(file);
-  const std::string name = words.empty() ? "" : name_of(words[0]);
+  std::string name = words.empty() ? "" : name_of(words[0]);
   if (!is_one_of(name.substr(0, name.find('-')), "gcc g++") || !os::find_program(name)) return {};
   return name;
 }

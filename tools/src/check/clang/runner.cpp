@@ -57,7 +57,7 @@ void run_jobs(const std::vector<Job>& jobs, const CompileFlags& flags,
   std::vector<os::Task> tasks;
   tasks.reserve(jobs.size());
   for (const Job& job : jobs) {
-    const std::string header = precompiled[tasks.size()];
+    const std::string& header = precompiled[tasks.size()];
     const auto work = [&, header, used = job]() mutable {
       const std::unique_ptr<Unit> unit = parse(used, flags, files, header);
       const std::lock_guard lock(mutex);

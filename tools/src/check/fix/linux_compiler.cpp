@@ -58,7 +58,7 @@ std::string numbered_as_before(const SourceFile& file, const std::vector<Edit>& 
 std::string as_directive(const std::string& option) {
   const std::size_t equals = std::min(option.find('='), option.size());
   const std::string name = option.substr(2, equals - 2);
-  const std::string undefine = text("#undef {}\n", name.substr(0, name.find('(')));
+  std::string undefine = text("#undef {}\n", name.substr(0, name.find('(')));
   if (option[1] == 'U') return undefine;
   return text("{}#define {} {}\n", undefine, name,
               equals < option.size() ? option.substr(equals + 1) : "1");
