@@ -160,6 +160,30 @@ class Port(BuildTest):
         self.assertIn("Linked 1 file (app.exe)", done.stderr)
         self.assertNotIn("has not adopted the drop-in", done.stderr)
 
+    def test_a_submodule_that_is_not_checked_out_is_named(self):
+        self.write({
+            "lib/lib.h": "inline int answer() { return 0; }\n",
+            "CMakeLists.txt": """
+                cmake_minimum_required(VERSION 3.20)
+                project(x CXX)
+                include_directories(lib)
+                add_executable(app main.cpp)
+                """,
+            "main.cpp": "#include <lib.h>\nint main() { return answer(); }\n",
+            ".gitmodules": '[submodule "lib"]\npath = lib\nurl = ./lib\n',
+        })  # fmt: skip
+        inner = ["git", "-C", "lib", "-c", "user.name=a", "-c", "user.email=a@example.com"]
+        for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm."]):
+            self.call(*inner, *words)
+        self.commit()
+        self.call("git", "submodule", "init")
+        self.call("git", "submodule", "absorbgitdirs")
+        self.call("git", "submodule", "deinit", "--all")
+        printed = self.cuport("port", "--no-toolkit", status=1)
+        self.assertIn("not checked out: lib. Run `git submodule update --init", printed)
+        self.call("git", "submodule", "update", "--init", "--recursive")
+        self.assertNotIn("not checked out", self.cuport("port", "--no-toolkit"))
+
     def test_setup_py_without_pytorch(self):
         self.write({
             "setup.py": """

@@ -45,6 +45,16 @@ std::vector<std::string> tracked_by_git(const std::string& folder) {
   return listed(folder, {"--recurse-submodules"});
 }
 
+std::vector<std::string> empty_submodules(const std::string& folder) {
+  std::vector<std::string> empty;
+  // Git tracks no other folder, though it does track links to them.
+  for (const std::string& path : listed(folder, {})) {
+    if (is_folder(path) && real_path(path) == own_path(path) && readable_entries(path).empty())
+      empty.push_back(path);
+  }
+  return empty;
+}
+
 std::string repository_of(const std::string& folder) {
   for (std::string above = folder;; above = folder_of(above)) {
     if (is_top_of_repository(above)) return above;

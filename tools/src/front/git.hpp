@@ -13,6 +13,8 @@ bool is_top_of_repository(const std::string& folder);
 std::vector<std::string> ignored_by_git(const std::string& folder);
 /// The files below `folder` that git tracks, with those of its submodules.
 std::vector<std::string> tracked_by_git(const std::string& folder);
+/// The submodules below `folder` that are not checked out.
+std::vector<std::string> empty_submodules(const std::string& folder);
 /// The top of the repository that holds `folder`; else empty.
 std::string repository_of(const std::string& folder);
 /// The files below `folder` that differ from the last commit, and those that git does not track

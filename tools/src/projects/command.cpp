@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "front/git.hpp"
 #include "front/rule_names.hpp"
 #include "os/files.hpp"
 #include "projects/choice.hpp"
@@ -109,6 +110,17 @@ std::string note_on_scripts(const std::set<std::string>& scripts) {
       scripts.size() == 1 ? "caller" : "callers", listed({scripts.begin(), scripts.end()}));
 }
 
+/// A build that lacks a submodule fails as if it lacked a library for Windows.
+void note_empty_submodules(const std::string& folder, report::Report& report) {
+  if (report::exit_status(report, "error") == kExitClean) return;
+  const Paths empty = front::empty_submodules(folder);
+  if (empty.empty()) return;
+  report.notes.insert(report.notes.begin(),
+                      text("These submodules are not checked out: {}. Run `git submodule update "
+                           "--init --recursive` first.",
+                           listed(empty)));
+}
+
 /// The files and folders that the verdict speaks for.
 Paths examined_paths(const std::vector<Project>& projects, const front::Options& options) {
   Paths paths;
@@ -163,6 +175,7 @@ Outcome build_and_judge(const front::Options& given, const front::Options& optio
   if (!choice.covered_scripts.empty())
     choice.notes.push_back(note_on_scripts(choice.covered_scripts));
   report.notes.insert(report.notes.begin(), choice.notes.begin(), choice.notes.end());
+  note_empty_submodules(choice.folder, report);
   report.rules = all_build_rules();
   const Paths examined = examined_paths(projects, options);
   Paths roots = {choice.folder};
