@@ -2,12 +2,12 @@
 
 from harness import CheckTest
 
-# Only a parse that takes some time is kept. This constant takes clang about a second.
+# Only a parse that takes some time is kept. This one's time grows with ROUNDS.
 SLOW = """
 constexpr int spin(int n) { int sum = 0; while (n > 0) sum ^= n--; return sum; }
 template <int N> constexpr int kSpun = spin(100000 + N) + kSpun<N - 1>;
 template <> constexpr int kSpun<0> = 0;
-constexpr int kTotal = kSpun<10>;
+constexpr int kTotal = kSpun<ROUNDS>;
 """
 SOURCE = """
 #include <size.h>
@@ -26,13 +26,18 @@ class Cache(CheckTest):
         first.mkdir()
         second.mkdir()
         (second / "size.h").write_text("extern int size;\n")
-        self.write("a.cpp", SLOW + SOURCE)
 
         def report():
             cached = self.report(f"-I{first}", f"-I{second}")
             return cached, [f["rule"] for f in cached["findings"]]
 
-        fresh, rules = report()
+        # How much work is slow enough depends on the machine.
+        for rounds in (10, 20, 40, 80, 160, 320):
+            slow = SLOW.replace("ROUNDS", str(rounds))
+            self.write("a.cpp", slow + SOURCE)
+            fresh, rules = report()
+            if self.entries():
+                break
         self.assertEqual(
             (rules, fresh["missing_headers"]), (["variable-length-array"], ["absent.h"])
         )
@@ -51,5 +56,5 @@ class Cache(CheckTest):
         self.assertEqual(report()[1], ["variable-length-array"])
         (second / "absent.h").write_text("")
         self.assertEqual(report()[0]["missing_headers"], [])
-        self.write("a.cpp", SLOW + SOURCE.replace("[size]", "[4096]"))
+        self.write("a.cpp", slow + SOURCE.replace("[size]", "[4096]"))
         self.assertEqual(report()[1], [])
