@@ -19,10 +19,19 @@ FIX_CPU_SECONDS = 40
 SECOND_CHECK_SECONDS = 2
 SIZES = (300, 3000)
 GROWTH = 12  # Ten times the input, with room for noise.
+# Whether these lines are faults depends on the targets that compile them.
+SHARED_SOURCE = """
+#include <math.h>
+#ifdef _WIN32
+__declspec(dllexport) int f();
+#endif
+double pi = M_PI;
+"""
 
 
 class Input(NamedTuple):
-    """A file of `head`, and then many copies of `item` with their number in place of `@`."""
+    """A file of `head` and many copies of `item`, in which `@` is the copy's number and `^` is
+    the number before it."""
 
     name: str
     head: str
@@ -41,8 +50,9 @@ INPUTS = {
     ),
     "CMake targets": Input(
         "CMakeLists.txt",
-        "project(p CXX)\n",
-        "add_library(t@ s@.cpp)\ntarget_compile_options(t@ PRIVATE -Wextra)\n",
+        "target_compile_definitions(other PRIVATE _USE_MATH_DEFINES)\n",
+        "add_library(t@ SHARED shared.cpp)\nset(F@ -g ${F^})\n"
+        "target_link_libraries(t@ t^)\ntarget_compile_options(t@ PRIVATE ${F@})\n",
     ),
 }
 
@@ -78,7 +88,8 @@ def project_meets_targets(cuport: str, project: Path) -> bool:
 
 def cpu_at_size(cuport: str, source: Input, size: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        items = (source.item.replace("@", str(number)) for number in range(size))
+        items = (source.item.replace("@", str(n)).replace("^", str(n - 1)) for n in range(size))
+        Path(folder, "shared.cpp").write_text(SHARED_SOURCE, encoding="utf-8")
         Path(folder, source.name).write_text(source.head + "".join(items), encoding="utf-8")
         return check(cuport, Path(folder), "--diff", "--no-cache").cpu
 

@@ -214,23 +214,6 @@ class CMakeFiles(BuildTest):
         self.assertGreater(len(shared), 20)
         self.assertEqual({each["message"].split("`")[1] for each in self.findings()}, shared)
 
-    def test_time_is_linear_in_the_number_of_targets(self):
-        self.write("api.cpp", "#ifdef _WIN32\n__declspec(dllexport) int f();\n#endif\n")
-        self.write("a.cpp", "#include <math.h>\ndouble pi = M_PI;\n")
-
-        def seconds(count):
-            lines = ["target_compile_definitions(other PRIVATE _USE_MATH_DEFINES)"]
-            for i in range(count):
-                lines += [f"add_library(t{i} SHARED a.cpp)", f"set(F{i} -g ${{F{i - 1}}})"]
-                lines += [f"target_link_libraries(t{i} t{i - 1})"]
-                lines += [f"target_compile_options(t{i} PRIVATE ${{F{i}}})"]
-            self.write("CMakeLists.txt", "\n".join(lines))
-            before = sum(os.times()[2:4])
-            self.check()
-            return sum(os.times()[2:4]) - before
-
-        self.assertLess(seconds(3000), 25 * seconds(300))
-
 
 class Unread(CheckTest):
     def test_a_build_file_that_was_not_read_is_part_of_the_verdict(self):
