@@ -36,6 +36,7 @@ class Input(NamedTuple):
     name: str
     head: str
     item: str
+    shared_source: str = ""
 
 
 INPUTS = {
@@ -53,6 +54,7 @@ INPUTS = {
         "target_compile_definitions(other PRIVATE _USE_MATH_DEFINES)\n",
         "add_library(t@ SHARED shared.cpp)\nset(F@ -g ${F^})\n"
         "target_link_libraries(t@ t^)\ntarget_compile_options(t@ PRIVATE ${F@})\n",
+        SHARED_SOURCE,
     ),
 }
 
@@ -89,7 +91,8 @@ def project_meets_targets(cuport: str, project: Path) -> bool:
 def cpu_at_size(cuport: str, source: Input, size: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         items = (source.item.replace("@", str(n)).replace("^", str(n - 1)) for n in range(size))
-        Path(folder, "shared.cpp").write_text(SHARED_SOURCE, encoding="utf-8")
+        if source.shared_source:
+            Path(folder, "shared.cpp").write_text(source.shared_source, encoding="utf-8")
         Path(folder, source.name).write_text(source.head + "".join(items), encoding="utf-8")
         return check(cuport, Path(folder), "--diff", "--no-cache").cpu
 
