@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from . import _native
+from . import _eager, _native
 
 if TYPE_CHECKING:
     import torch
@@ -34,6 +34,7 @@ class Network(NamedTuple):
     activation: tuple[str, ...]
 
 
+@_eager.never_compiled
 def forward(
     parameters: _Array,
     x: _Array,
@@ -51,6 +52,9 @@ def forward(
 
     Both arrays are NumPy's or both are PyTorch's, of one type and on one device. So is the result,
     which has no gradient. A GPU works on the current stream, and the CPU on `threads` threads.
+
+    A tensor that needs a gradient raises a RuntimeError, and so does tracing. torch.compile breaks
+    its graph around the call.
     """
     sizes = tuple(map(operator.index, widths))
     names = (activation,) * (len(sizes) - 1) if isinstance(activation, str) else tuple(activation)
@@ -60,6 +64,8 @@ def forward(
         raise ValueError(f"`threads` is {threads}, but must be 1 or more.")
     pytorch = sys.modules.get("torch")
     kind = pytorch.Tensor if pytorch is not None and isinstance(x, pytorch.Tensor) else np.ndarray
+    if kind is not np.ndarray and isinstance(parameters, kind):
+        _eager.require_values_only(pytorch, "dense.forward", {"x": x, "parameters": parameters})
     _check_arrays(kind, parameters, x, form.parameter_count(), sizes[0])
 
     shape = (len(parameters), x.shape[1], sizes[-1])

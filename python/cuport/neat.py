@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _eager, _native
 
 if TYPE_CHECKING:
     import torch
@@ -124,6 +124,7 @@ class Population:
     @overload
     def activate(self, x: ArrayLike, active: _Marks = None) -> NDArray[Any]: ...
 
+    @_eager.never_compiled
     def activate(
         self, x: torch.Tensor | ArrayLike, active: _Marks = None
     ) -> torch.Tensor | NDArray[Any]:
@@ -133,11 +134,16 @@ class Population:
         device, and no gradient. Recurrent networks take one step; each sample is an episode.
         `active` has a bool for each of the result's rows. An episode that it does not mark is
         skipped: its state stays, and its outputs are 0.
+
+        An `x` that needs a gradient raises a RuntimeError, and so does tracing. torch.compile
+        breaks its graph around the call.
         """
         pytorch = sys.modules.get("torch")
         is_tensor = pytorch is not None and isinstance(x, pytorch.Tensor)
         given: Any = x
-        if not is_tensor:
+        if is_tensor:
+            _eager.require_values_only(pytorch, "Population.activate", {"x": x})
+        else:
             given = np.asarray(x, np.float64 if isinstance(x, (list, tuple)) else None)
         shape = self._output_shape(tuple(given.shape))
         marks = None if active is None else _marks_for(active, shape[: given.ndim - 1])
@@ -145,6 +151,7 @@ class Population:
         y: NDArray[Any] = run(given if given.ndim == 3 else given[:, None], marks, shape)
         return y if given.ndim == 3 else y[:, 0]
 
+    @_eager.never_compiled
     def reset(self, which: torch.Tensor | ArrayLike | None = None) -> None:
         """Starts every recurrent episode afresh, or those marked in `which`, [networks, batch]."""
         with self._lock:
@@ -224,6 +231,8 @@ def _marks_for(active: Any, shape: tuple[int, ...]) -> Any:
     """As [networks, batch]."""
     pytorch = sys.modules.get("torch")
     is_tensor = pytorch is not None and isinstance(active, pytorch.Tensor)
+    if is_tensor:
+        _eager.require_values_only(pytorch, "Population.activate", {"active": active})
     marks = active if is_tensor else np.array(active)
     if tuple(marks.shape) != shape or not str(marks.dtype).endswith("bool"):
         raise ValueError(

@@ -1,6 +1,7 @@
 """cuport.dense, against PyTorch's own layers in float64."""
 
 import copy
+import io
 import subprocess
 import sys
 
@@ -9,6 +10,10 @@ import pytest
 import torch
 from cuport import dense
 from torch import nn
+from torch._subclasses import FakeTensorMode
+from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import make_fx
+from torch.utils.flop_counter import FlopCounterMode
 
 WIDTHS = (5, 24, 17, 3)
 
@@ -30,7 +35,7 @@ def vectors_of(models):
 def test_a_population_gives_each_models_outputs(device, dtype, tolerance, rows_of_x):
     models = [network(*[nn.Sigmoid()] * 3).to(device, dtype) for _ in range(4)]
     x = torch.randn(rows_of_x, 40, 5).to(device, dtype)
-    y = dense.forward(vectors_of(models), x, WIDTHS)
+    y = dense.forward(vectors_of(models).detach(), x, WIDTHS)
     assert (y.dtype, y.device, y.requires_grad) == (dtype, x.device, False)
     right = [model.double()(each) for model, each in zip(models, x.double().expand(4, -1, -1))]
     torch.testing.assert_close(y.double(), torch.stack(right), rtol=0, atol=tolerance)
@@ -104,6 +109,78 @@ def test_bad_arguments_are_named(change, error, message):
 def test_a_layer_that_would_compute_something_else_is_refused(layer):
     with pytest.raises(ValueError, match="Layer 1 is"):
         dense.from_sequential(nn.Sequential(nn.Linear(2, 2), layer))
+
+
+def square(bias=True):
+    return nn.Sequential(nn.Linear(3, 3, bias), nn.Tanh(), nn.Linear(3, 3, bias))
+
+
+@pytest.mark.parametrize("name", ["parameters", "x"])
+def test_a_needed_gradient_is_not_dropped(name):
+    given = {"parameters": torch.randn(1, 6), "x": torch.randn(1, 4, 2), "widths": [2, 2]}
+    right, plain = dense.forward(**given), given[name]
+
+    def run(tensor):
+        return dense.forward(**{**given, name: tensor})
+
+    with pytest.raises(RuntimeError, match=f"`{name}` requires a gradient"):
+        run(nn.Parameter(plain))
+    for mode in (torch.no_grad, torch.inference_mode):
+        with mode():
+            torch.testing.assert_close(run(nn.Parameter(plain)), right)
+    with forward_ad.dual_level(), torch.no_grad():
+        torch.testing.assert_close(run(plain), right)
+        with pytest.raises(RuntimeError, match=f"`{name}` has a tangent"):
+            run(forward_ad.make_dual(plain, plain))
+
+
+class Calls(nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    def forward(self, x):
+        return self.function(x)
+
+
+TRACERS = {
+    "jit": torch.jit.trace,
+    "onnx": lambda f, x: torch.onnx.export(Calls(f), (x,), io.BytesIO(), dynamo=False),
+    "make_fx": lambda f, x: make_fx(f)(x),
+    "pre_dispatch": lambda f, x: make_fx(f, pre_dispatch=True)(x),
+    "export": lambda f, x: torch.export.export(Calls(f), (x,), strict=False),
+    "fake": lambda f, x: f(FakeTensorMode().from_tensor(x)),
+    "vmap": lambda f, x: torch.vmap(f)(x[None]),
+    "jacrev": lambda f, x: torch.func.jacrev(f)(x),
+    "functionalize": lambda f, x: torch.func.functionalize(f)(x),
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("trace", TRACERS.values(), ids=TRACERS)
+def test_tracing_is_refused(trace):
+    parameters = torch.randn(1, 6)
+    with pytest.raises(RuntimeError, match=r"dense\.forward"):
+        trace(lambda x: dense.forward(parameters, x, [2, 2]), torch.randn(1, 4, 2))
+
+
+def test_a_mode_that_only_watches_is_accepted():
+    model, x = square(), torch.randn(1, 4, 3)
+    parameters, *form = dense.from_sequential(model)
+    with FlopCounterMode(display=False):
+        y = dense.forward(parameters, x, *form)
+    torch.testing.assert_close(y, model(x))
+
+
+@pytest.mark.filterwarnings("error:Dynamo does not know")
+def test_torch_compile_breaks_the_graph_around_it():
+    model = square(bias=False)
+    parameters, *form = dense.from_sequential(model)
+    compiled = torch.compile(lambda x: dense.forward(parameters, -x, *form) + 1, backend="eager")
+    for x in torch.randn(2, 1, 4, 3):
+        torch.testing.assert_close(compiled(x), model(-x) + 1)
+    with pytest.raises(RuntimeError, match="`x` requires a gradient"):
+        compiled(nn.Parameter(x))
 
 
 def test_the_example_learns_to_balance(checkout, device):

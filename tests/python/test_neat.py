@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import torch
 from cuport.neat import Population
+from torch.fx.experimental.proxy_tensor import make_fx
 
 SIZE = 40
 
@@ -54,11 +55,10 @@ def test_numpy_arrays_give_neat_pythons_values(generation, device, rows, dtype, 
 @pytest.mark.parametrize("dtype", [torch.float64, torch.float32, torch.bfloat16], ids=str)
 @pytest.mark.parametrize("moves", [False, True])
 def test_tensors_keep_their_type_and_device(generation, device, dtype, moves):
-    x = torch.tensor(samples(9, SIZE), dtype=dtype, device=device, requires_grad=True)
-    x = x.transpose(0, 1)
+    x = torch.tensor(samples(9, SIZE), dtype=dtype, device=device).transpose(0, 1)
     y = Population.from_genomes(*generation, device="cpu" if moves else x.device).activate(x)
     assert (y.dtype, y.device) == (dtype, x.device)
-    expected = torch.tensor(by_neat_python(*generation, x.detach().cpu().double().numpy()))
+    expected = torch.tensor(by_neat_python(*generation, x.cpu().double().numpy()))
     tolerance = 1e-9 if dtype == torch.float64 else 1e-2
     torch.testing.assert_close(y.cpu().double(), expected, rtol=tolerance, atol=tolerance)
 
@@ -193,3 +193,31 @@ def test_networks_in_continuous_time_are_refused_by_name(checkout):
     config.genome_config.node_gene_type = neat.iznn.IZNodeGene
     with pytest.raises(ValueError, match="spiking"):
         Population.from_genomes(genomes, config)
+
+
+def test_a_needed_gradient_is_not_dropped(generation):
+    population, x = Population(*generation), samples(1, 4)
+    with pytest.raises(RuntimeError, match="`x` requires a gradient"):
+        population.activate(torch.tensor(x, requires_grad=True))
+    with torch.no_grad():
+        y = population.activate(torch.tensor(x, requires_grad=True))
+    np.testing.assert_allclose(y, by_neat_python(*generation, x), 1e-9, 1e-9)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("trace", [torch.jit.trace, lambda f, x: make_fx(f)(x)])
+def test_tracing_is_refused(generation, trace):
+    population, x = Population(*generation), samples(1)
+    with pytest.raises(RuntimeError, match=r"Population\.activate"):
+        trace(lambda x: population.activate(x), torch.tensor(x))
+    with pytest.raises(RuntimeError, match=r"Population\.activate"):
+        trace(lambda active: torch.tensor(population.activate(x, active)), torch.ones(SIZE) > 0)
+
+
+@pytest.mark.filterwarnings("error:Dynamo does not know")
+def test_torch_compile_takes_one_step_for_each_call(checkout):
+    population = Population(*evolve(checkout, feed_forward=False))
+    twin = copy.deepcopy(population)
+    compiled = torch.compile(lambda x: population.activate(-x) + 1, backend="eager")
+    for x in torch.tensor(samples(3, SIZE, 2)):
+        torch.testing.assert_close(compiled(x), twin.activate(-x) + 1)
