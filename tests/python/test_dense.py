@@ -1,9 +1,12 @@
 """cuport.dense, against PyTorch's own layers in float64."""
 
 import copy
+import functools
 import io
+import pickle
 import subprocess
 import sys
+import types
 
 import numpy as np
 import pytest
@@ -13,6 +16,7 @@ from torch import nn
 from torch._subclasses import FakeTensorMode
 from torch.autograd import forward_ad
 from torch.fx.experimental.proxy_tensor import make_fx
+from torch.nn.utils import parametrizations, prune
 from torch.utils.flop_counter import FlopCounterMode
 
 WIDTHS = (5, 24, 17, 3)
@@ -113,6 +117,125 @@ def test_a_layer_that_would_compute_something_else_is_refused(layer):
 
 def square(bias=True):
     return nn.Sequential(nn.Linear(3, 3, bias), nn.Tanh(), nn.Linear(3, 3, bias))
+
+
+def changed(change):
+    model = square()
+    change(model)
+    return model
+
+
+def pruned(layer, name="weight"):
+    return prune.l1_unstructured(layer, name, 0.5)
+
+
+LAYOUTS = {
+    "no bias": lambda: square(bias=False),
+    "one bias": lambda: changed(lambda model: setattr(model[0], "bias", None)),
+    "tied": lambda: changed(lambda model: setattr(model[2], "weight", model[0].weight)),
+    "used twice": lambda: changed(lambda model: model.append(model[0])),
+    "bias first": lambda: changed(lambda model: prune.remove(pruned(model[0]), "weight")),
+    "unused": lambda: changed(lambda model: setattr(model, "std", nn.Parameter(torch.ones(2)))),
+}
+
+
+@pytest.mark.parametrize("make", LAYOUTS.values(), ids=LAYOUTS)
+def test_rows_are_in_the_order_of_the_models_parameters(device, make):
+    model, x = make().to(device), torch.randn(1, 4, 3, device=device)
+    centre, *form = pickle.loads(pickle.dumps(dense.from_sequential(model)))
+    torch.testing.assert_close(centre, vectors_of([model]))
+    rows = centre + torch.randn(3, centre.shape[1], device=device)
+    y = dense.forward(rows, x, *form)
+    on_host = dense.forward(rows.cpu().numpy(), x.cpu().numpy(), *form)
+    np.testing.assert_allclose(on_host, y.cpu(), atol=1e-5)
+    for row, outputs in zip(rows, y):
+        nn.utils.vector_to_parameters(row, model.parameters())
+        torch.testing.assert_close(outputs, model(x[0]))
+
+
+def test_autocast_to_another_type_does_not_reach_the_rows():
+    parameters, *form = dense.from_sequential(square(bias=False).half())
+    x = torch.randn(1, 4, 3).half()
+    with torch.autocast("cpu", torch.bfloat16):
+        y = dense.forward(parameters, x, *form)
+    torch.testing.assert_close(y, dense.forward(parameters, x, *form))
+
+
+def test_widths_that_lost_their_record_of_biases_are_named():
+    parameters, widths, _ = dense.from_sequential(square(bias=False))
+    assert widths == (3, 3, 3)
+    with pytest.raises(ValueError, match="`widths` unchanged"):
+        dense.forward(parameters, torch.ones(1, 4, 3), list(widths))
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize("training", [False, True])
+@pytest.mark.parametrize(
+    "wrap",
+    [pruned, lambda layer: pruned(layer, "bias"), nn.utils.weight_norm, nn.utils.spectral_norm],
+)
+def test_computed_weights_are_those_of_the_next_call(wrap, training):
+    model, x = square().train(training), torch.randn(1, 4, 3)
+    wrap(model[0])
+    nn.utils.vector_to_parameters(2 * vectors_of([model])[0], model.parameters())
+    before = copy.deepcopy(model.state_dict())
+    parameters, *form = dense.from_sequential(model)
+    torch.testing.assert_close(model.state_dict(), before, rtol=0, atol=0)
+    y = dense.forward(parameters, x, *form)
+    torch.testing.assert_close(y, model(x))
+    nn.utils.vector_to_parameters(parameters[0], model.parameters())
+    torch.testing.assert_close(y, model.eval()(x))
+
+
+class Residual(nn.Sequential):
+    def forward(self, x):
+        return x + super().forward(x)
+
+
+class Negated(nn.Sequential):
+    def __call__(self, x):
+        return -super().__call__(x)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda model: model.register_forward_hook(print), "`model` has the forward hook"),
+        (lambda model: model[0].register_forward_pre_hook(print), "Layer 0 has the forward hook"),
+        (lambda model: model[1].register_forward_hook(print), "Layer 1 has the forward hook"),
+        (lambda model: setattr(model[1], "forward", torch.sin), "Layer 1 has its own"),
+        (lambda model: setattr(model[0], "forward", model[2].forward), "Layer 0 has its own"),
+        (lambda model: setattr(model, "__class__", Residual), "`model` has its own"),
+        (lambda model: setattr(model, "__class__", Negated), "`model` has its own"),
+        (lambda model: parametrizations.spectral_norm(model[2]), "remove_parametrizations"),
+        (lambda model: model.append(nn.LazyLinear(2)), "Call the model once"),
+        (lambda model: model[2].double(), "float32 on cpu and torch.float64"),
+        (lambda model: setattr(model[2], "bias", nn.Parameter(torch.ones(1))), r"shape \[1\]"),
+    ],
+)
+def test_a_model_that_may_compute_something_else_is_refused(change, message):
+    with pytest.raises(ValueError, match=message):
+        dense.from_sequential(changed(change))
+
+
+@pytest.mark.parametrize("kind", ["forward", "forward_pre"])
+def test_global_hooks_are_refused(kind):
+    register = getattr(nn.modules.module, f"register_module_{kind}_hook")
+    with register(print), pytest.raises(ValueError, match="forward hook"):
+        dense.from_sequential(square())
+
+
+def test_a_forward_that_only_speeds_up_is_accepted():
+    @functools.wraps(nn.Sequential.forward)
+    def faster(self, x):
+        return nn.Sequential.forward(self, x)
+
+    model = square()
+    model.forward = types.MethodType(faster, model)
+    with pytest.raises(ValueError, match="its own"):
+        dense.from_sequential(model)
+    faster._cuport = True
+    torch.testing.assert_close(dense.from_sequential(model).parameters, vectors_of([model]))
 
 
 @pytest.mark.parametrize("name", ["parameters", "x"])
