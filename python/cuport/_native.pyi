@@ -23,25 +23,33 @@ INFERENCE_BACKWARD: int
 BACKWARD_REDUCE: int
 BACKWARD_APPLY: int
 
+STATISTICS_ROWS: int
+ALL_SAVED_ROWS: int
+
 LEAKY_RELU: int
 RELU6: int
 SILU: int
 GELU: int
 HARD_SWISH: int
 
-def is_plain(x: Tensor, /) -> bool:
+def is_plain(x: object, /) -> bool:
     """Whether it is an ordinary tensor on the CPU or a GPU, whose memory holds its values."""
 
-def batch_norm_is_ready(
-    x: Tensor,
-    channels: int,
+def is_like(other: object, x: Tensor, /) -> bool:
+    """Whether `other` is plain, and has the shape, type and device of `x`."""
+
+def batch_norm_ready_on(
+    x: object,
     weight: Tensor | None,
     bias: Tensor | None,
     running_mean: Tensor | None,
     running_var: Tensor | None,
     /,
-) -> bool:
-    """Whether the kernels take all these as they are, and each channel has two values or more."""
+) -> int | None:
+    """The GPU's number, or -1 for the CPU.
+
+    None unless the kernels take all these as they are, and each channel has two values or more.
+    """
 
 def batch_norm_forward(
     step: int,
@@ -53,10 +61,14 @@ def batch_norm_forward(
     settings: tuple[float, float, float, int],
     count: Tensor | None = None,
     residual: Tensor | None = None,
+    saved_rows: int = 0,
     moments: Tensor | None = None,
     reuse_workspace: bool = True,
 ) -> tuple[Tensor, Tensor | None]:
-    """Runs TRAIN, INFER or APPLY, adding 1 to `count`. Returns the output and `saved`."""
+    """Runs TRAIN, INFER or APPLY, adding 1 to `count`. Returns the output and `saved`.
+
+    Its rows are the mean, the inverse deviation, and then copies of the four arrays given here.
+    """
 
 def batch_norm_backward(
     step: int,
@@ -73,10 +85,12 @@ def batch_norm_backward(
     y: Tensor | None = None,
     sums: Tensor | None = None,
     reuse_workspace: bool = True,
+    overwrite_x: bool = False,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None, Tensor | None]:
     """Runs a backward step. Returns the `wanted` ones of the gradients of x, weight and bias.
 
-    The fourth is the residual's, if `residual` is given, or the output `y` in its place.
+    The fourth is the residual's, if `residual` is given, or the output `y` in its place. The
+    copies in `saved`, if it has them, stand in for the four arrays.
     """
 
 def batch_norm_statistics(x: Tensor, moments: Tensor, /) -> None: ...

@@ -149,11 +149,16 @@ void tensor::describe(const dltensor& found, std::size_t least_rank) {
     elements_.extents[d] = found.shape[d];
     elements_.strides[d] = found.strides[d];
   }
-  if (found.ndim > elements_.rank) is_irregular_image_ = !merge_positions(found, elements_);
+  is_image_ = found.ndim > elements_.rank;
+  if (is_image_) is_irregular_image_ = !merge_positions(found, elements_);
 }
 
-// The imaginary part of a conjugate is negated only when PyTorch reads it.
-bool tensor::is_negated() const { return torch().is_neg(object_).ptr() == Py_True; }
+// The imaginary part of a conjugate is negated only when PyTorch reads it. Its elements are never
+// neighbours, which spares a vector the call.
+bool tensor::is_negated() const {
+  if (elements_.rank == 1 && elements_.extents[0] > 1 && elements_.strides[0] == 1) return false;
+  return torch().is_neg(object_).ptr() == Py_True;
+}
 
 place tensor::where() const {
   const int device = elements_.location.device;
@@ -171,6 +176,16 @@ tensor tensor::readable() const {
   }
   if (!is_irregular_image_ && !may_share_addresses(elements_)) return *this;
   return {name_, object_.attr("contiguous")()};
+}
+
+bool tensor::is_transposed() const {
+  std::int64_t inner = 0;
+  for (int d = elements_.rank - 1; d >= 0 && !is_image_; --d) {
+    if (elements_.extents[d] == 1) continue;
+    if (elements_.strides[d] < inner) return true;
+    inner = elements_.strides[d];
+  }
+  return false;
 }
 
 bool tensor::has_strides_of(const tensor& other) const {

@@ -62,6 +62,9 @@ class tensor {
   /// addresses. An image comes back contiguous or channels-last, as from PyTorch's batch norm.
   tensor readable() const;
 
+  /// Whether it is no image, and has a later dimension with longer strides than an earlier one.
+  bool is_transposed() const;
+
   bool has_strides_of(const tensor& other) const;
   void copy_from(const tensor& source) const;
 
@@ -85,6 +88,7 @@ class tensor {
   nanobind::object object_ = nanobind::none();
   nanobind::dlpack::dtype type_;
   layout elements_;
+  bool is_image_ = false;
   bool is_irregular_image_ = false;  // Its strides in `elements_` then mean nothing.
 };
 

@@ -1,6 +1,6 @@
 target_sources(cuport_kernels PRIVATE
   check.cpp cpu.cpp cpu_portable.cpp gpu_choice.cpp gpu_plan.cpp gpu_resident_plan.cpp
-  job.cpp run.cpp sparseconvnet.cpp)
+  job.cpp overwritten.cpp run.cpp sparseconvnet.cpp)
 cuport_avx2_sources(cpu_avx2.cpp)
 if(CUPORT_WITH_CUDA)
   target_sources(cuport_kernels PRIVATE

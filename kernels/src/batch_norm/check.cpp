@@ -6,6 +6,7 @@
 
 #include "argument_checks.hpp"
 #include "job.hpp"
+#include "overwritten.hpp"
 
 namespace cuport::detail::bn {
 namespace {
@@ -154,6 +155,9 @@ class request_checks {
     if (call_.saved_mean.given() || call_.saved_inverse_deviation.given()) wanted = need::required;
     per_channel("saved.mean", call_.saved_mean, wanted, how);
     per_channel("saved.inverse_deviation", call_.saved_inverse_deviation, wanted, how);
+    if (how == use::read || !call_.saved_layer.given()) return;
+    checks_.require_shape("saved.layer", call_.saved_layer, {4, channels()});
+    dense("saved.layer", call_.saved_layer, how);
   }
 
   void totals(const char* name, use how) {
@@ -192,6 +196,11 @@ class request_checks {
   }
 
   void gradients(need d_input) {
+    if (input_was_overwritten(call_)) {
+      checks_.refuse(
+          "`input` was overwritten by the forward pass, which worked in place. Give that pass an "
+          "`output` of its own, or pass a copy of the input here.");
+    }
     checks_.require_same_shape("d_output", call_.d_output, "input", call_.input);
     if (call_.sign_from_output) {
       checks_.reads("output", call_.output);

@@ -10,6 +10,7 @@
 
 #include "activations.hpp"
 #include "job.hpp"
+#include "storage.hpp"
 
 namespace cuport::detail::bn {
 
@@ -75,10 +76,23 @@ struct channel_values {
 
 template <class S>
 CUPORT_BN_FORMULA channel_values<S> read_channel(const channel_arrays<S>& arrays,
-                                                 std::int64_t channel, const S* mean,
-                                                 const S* spread) {
-  return {arrays.weight ? arrays.weight[channel] : S(1), arrays.bias ? arrays.bias[channel] : S(0),
-          mean ? mean[channel] : S(0), spread ? spread[channel] : S(0)};
+                                                 std::int64_t channel, const void* mean,
+                                                 const void* spread) {
+  return {entry_of<S>(arrays.weight, channel, 1), entry_of<S>(arrays.bias, channel),
+          entry_of<S>(mean, channel), entry_of<S>(spread, channel)};
+}
+
+/// The same from 16-bit arrays. All four loads start before the first conversion waits for one.
+CUPORT_BN_FORMULA channel_values<float> read_narrow_channel(const channel_arrays<float>& arrays,
+                                                            std::int64_t channel, const void* mean,
+                                                            const void* spread) {
+  using bits = std::uint16_t;
+  const channel_values<bits> held{entry_of<bits>(arrays.weight, channel),
+                                  entry_of<bits>(arrays.bias, channel),
+                                  entry_of<bits>(mean, channel), entry_of<bits>(spread, channel)};
+  const element type = arrays.layer_type;
+  return {arrays.weight != nullptr ? value_of(held.weight, type) : 1.0F, value_of(held.bias, type),
+          value_of(held.mean, type), value_of(held.spread, type)};
 }
 
 CUPORT_BN_FORMULA partial<double> read_totals(const double* totals, std::int64_t stride) {
@@ -170,8 +184,12 @@ struct forward_pass {
   CUPORT_BN_FORMULA static channel_values<S> read(const channel_arrays<S>& arrays,
                                                   std::int64_t channel, bool owner) {
     const bool running = owner || arrays.inference;
-    return read_channel<S>(arrays, channel, running ? arrays.running_mean : nullptr,
-                           running ? arrays.running_variance : nullptr);
+    const void* mean = running ? arrays.running_mean : nullptr;
+    const void* variance = running ? arrays.running_variance : nullptr;
+    if constexpr (sizeof(S) == sizeof(float)) {
+      if (is_narrow(arrays.layer_type)) return read_narrow_channel(arrays, channel, mean, variance);
+    }
+    return read_channel<S>(arrays, channel, mean, variance);
   }
 
   template <class S>
@@ -185,7 +203,7 @@ struct forward_pass {
                                                   partial<W> total, bool owner) {
     if (arrays.totals == nullptr) return from_batch(arrays, channel, given, total, owner);
     if (owner) {
-      write_totals(arrays.totals + channel, arrays.totals_stride,
+      write_totals(arrays.totals + channel, arrays.row_stride,
                    {arrays.count, total.first, total.second});
     }
     return {};
@@ -196,11 +214,11 @@ struct forward_pass {
                                                   std::int64_t channel, bool owner) {
     const channel_values<S> given = read(arrays, channel, owner);
     if (!arrays.inference) {
-      const partial<double> total = read_totals(arrays.totals + channel, arrays.totals_stride);
+      const partial<double> total = read_totals(arrays.totals + channel, arrays.row_stride);
       return from_batch(arrays, channel, given, total, owner);
     }
     const S inverse = inverse_deviation(given.spread, arrays.epsilon);
-    if (owner) save(arrays, channel, given.mean, inverse);
+    if (owner) save(arrays, channel, given, given.mean, inverse);
     return given.affine(given.mean, inverse);
   }
 
@@ -214,8 +232,14 @@ struct forward_pass {
 
  private:
   template <class S>
-  CUPORT_BN_FORMULA static void save(const channel_arrays<S>& arrays, std::int64_t channel, S mean,
-                                     S inverse) {
+  CUPORT_BN_FORMULA static void save(const channel_arrays<S>& arrays, std::int64_t channel,
+                                     channel_values<S> given, S mean, S inverse) {
+    if (S* const rows = arrays.saved_layer) {
+      rows[channel] = given.weight;
+      rows[channel + arrays.row_stride] = given.bias;
+      rows[channel + 2 * arrays.row_stride] = given.mean;
+      rows[channel + 3 * arrays.row_stride] = given.spread;
+    }
     if (arrays.saved_mean == nullptr) return;
     arrays.saved_mean[channel] = mean;
     arrays.saved_inverse_deviation[channel] = inverse;
@@ -228,16 +252,17 @@ struct forward_pass {
     const auto mean = static_cast<S>(total.first);
     const auto variance = static_cast<S>(total.count > 0 ? share_of(total.second, total.count) : 0);
     const S inverse = inverse_deviation(variance, arrays.epsilon);
-    if (owner) save(arrays, channel, mean, inverse);
+    if (owner) save(arrays, channel, given, mean, inverse);
     if (owner && channel == 0 && arrays.batches != nullptr) count_one_more(arrays.batches);
     if (owner && arrays.running_mean != nullptr && total.count > 0) {
-      arrays.running_mean[channel] = arrays.running_share * given.mean + arrays.batch_share * mean;
+      set_entry(arrays.running_mean, arrays.layer_type, channel,
+                arrays.running_share * given.mean + arrays.batch_share * mean);
       // One value gives no unbiased estimate, so the old one stands.
       const W freedom = arrays.unbiased ? total.count - 1 : total.count;
       if (freedom > 0) {
-        arrays.running_variance[channel] =
-            arrays.running_share * given.spread +
-            arrays.batch_share * static_cast<S>(share_of(total.second, freedom));
+        set_entry(arrays.running_variance, arrays.layer_type, channel,
+                  arrays.running_share * given.spread +
+                      arrays.batch_share * static_cast<S>(share_of(total.second, freedom)));
       }
     }
     return given.affine(mean, inverse);
@@ -315,10 +340,13 @@ struct backward_pass {
                                                   std::int64_t channel, channel_values<S> given,
                                                   partial<W> total, bool owner) {
     if (owner) {
-      if (arrays.d_bias) arrays.d_bias[channel] = static_cast<S>(total.first);
-      if (arrays.d_weight) arrays.d_weight[channel] = static_cast<S>(total.second * given.spread);
+      const element type = arrays.gradient_type;
+      if (arrays.d_bias) set_entry(arrays.d_bias, type, channel, static_cast<S>(total.first));
+      if (arrays.d_weight) {
+        set_entry(arrays.d_weight, type, channel, static_cast<S>(total.second * given.spread));
+      }
       if (arrays.totals) {
-        write_totals(arrays.totals + channel, arrays.totals_stride,
+        write_totals(arrays.totals + channel, arrays.row_stride,
                      {arrays.count, total.first, total.second});
       }
     }
@@ -330,7 +358,7 @@ struct backward_pass {
   CUPORT_BN_FORMULA static coefficients<S> recall(const channel_arrays<S>& arrays,
                                                   std::int64_t channel, bool) {
     if (arrays.inference) return prepare(arrays, channel);
-    const partial<double> total = read_totals(arrays.totals + channel, arrays.totals_stride);
+    const partial<double> total = read_totals(arrays.totals + channel, arrays.row_stride);
     return from_sums(read(arrays, channel, false), static_cast<S>(total.count),
                      static_cast<S>(total.first), static_cast<S>(total.second));
   }

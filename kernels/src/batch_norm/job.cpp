@@ -12,24 +12,27 @@ tensor tensor_of(const operand& array) {
   return {array.data, array.strides[0], array.strides[1], array.strides[2]};
 }
 
-template <class S>
-S* pointer_to(const operand& array) {
-  return array.empty() ? nullptr : static_cast<S*>(array.data);
+template <class T>
+T* pointer_to(const operand& array) {
+  return array.empty() ? nullptr : static_cast<T*>(array.data);
 }
 
 template <class S>
 channel_arrays<S> arrays_of(const request& call) {
   channel_arrays<S> arrays;
-  arrays.weight = pointer_to<S>(call.weight);
-  arrays.bias = pointer_to<S>(call.bias);
-  arrays.running_mean = pointer_to<S>(call.running_mean);
-  arrays.running_variance = pointer_to<S>(call.running_variance);
+  arrays.weight = pointer_to<void>(call.weight);
+  arrays.bias = pointer_to<void>(call.bias);
+  arrays.running_mean = pointer_to<void>(call.running_mean);
+  arrays.running_variance = pointer_to<void>(call.running_variance);
   arrays.saved_mean = pointer_to<S>(call.saved_mean);
   arrays.saved_inverse_deviation = pointer_to<S>(call.saved_inverse_deviation);
-  arrays.d_weight = pointer_to<S>(call.d_weight);
-  arrays.d_bias = pointer_to<S>(call.d_bias);
+  arrays.saved_layer = pointer_to<S>(call.saved_layer);
+  arrays.layer_type = call.layer_type;
+  arrays.gradient_type = call.gradient_type;
+  arrays.d_weight = pointer_to<void>(call.d_weight);
+  arrays.d_bias = pointer_to<void>(call.d_bias);
   arrays.totals = pointer_to<double>(call.totals);
-  arrays.totals_stride = call.input.extents[1];
+  arrays.row_stride = call.input.extents[1];
   if (call.what == step::train) arrays.batches = pointer_to<std::int64_t>(call.batches);
   arrays.count =
       static_cast<double>(call.input.extents[0]) * static_cast<double>(call.input.extents[2]);

@@ -20,17 +20,20 @@ struct tensor {
 /// Null stands for an array that this call does not use.
 template <class S>
 struct channel_arrays {
-  const S* weight = nullptr;
-  const S* bias = nullptr;
-  S* running_mean = nullptr;
-  S* running_variance = nullptr;
+  const void* weight = nullptr;  // These four hold `layer_type`.
+  const void* bias = nullptr;
+  void* running_mean = nullptr;
+  void* running_variance = nullptr;
   S* saved_mean = nullptr;
   S* saved_inverse_deviation = nullptr;
-  S* d_weight = nullptr;
-  S* d_bias = nullptr;
+  S* saved_layer = nullptr;  // Four rows, `row_stride` apart.
+  void* d_weight = nullptr;  // These two hold `gradient_type`.
+  void* d_bias = nullptr;
   double* totals = nullptr;  // Written by a job that reduces, read by one that does not.
-  std::int64_t totals_stride = 0;
+  std::int64_t row_stride = 0;
   std::int64_t* batches = nullptr;  // One counter for all channels.
+  element layer_type = element_of<S>();
+  element gradient_type = element_of<S>();
 
   double count = 0;  // Values in each channel.
   S epsilon = 0;

@@ -7,6 +7,7 @@
 #include "argument_checks.hpp"
 #include "gpu_plan.hpp"
 #include "job.hpp"
+#include "overwritten.hpp"
 
 namespace cuport::detail::bn {
 namespace {
@@ -60,6 +61,9 @@ void run(const place& where, const request& call) {
   const place chosen = where.resolve();
   check(chosen, call);
   require_channels(call.input.extents[1]);
+  if (call.what == step::train || call.what == step::infer || call.what == step::apply) {
+    note_forward(call);
+  }
   switch (call.type) {
     case element::f32:
       return run_as<float>(chosen, call);

@@ -15,11 +15,14 @@ except ModuleNotFoundError as error:
         name="torch",
     ) from None
 
-from ._chains import FusedActivation
+from . import _stored
+from ._convert import convert
 from ._layers import BatchNorm, BatchNorm2d, BatchNorm3d, SyncBatchNorm
-from ._modules import _restore
-from ._replace import ConversionWarning, convert
-from ._revert import revert
+from ._report import Fusion, Report, report
+from ._revert import _adapted, revert
+from ._site import _converted
+from ._stored import _restore
+from ._warning import ConversionWarning
 
 __all__ = [
     "BatchNorm",
@@ -27,17 +30,19 @@ __all__ = [
     "BatchNorm3d",
     "BuildExtension",
     "ConversionWarning",
-    "FusedActivation",
+    "Fusion",
+    "Report",
     "SyncBatchNorm",
     "convert",
     "load",
     "load_inline",
+    "report",
     "revert",
 ]
 
 # torch.save(model) stores the module of each of these, which later releases must then keep.
-for _stored in (BatchNorm, BatchNorm2d, BatchNorm3d, FusedActivation, SyncBatchNorm, _restore):
-    _stored.__module__ = __name__
+for _named in (BatchNorm, BatchNorm2d, BatchNorm3d, SyncBatchNorm, _adapted, _converted, _restore):
+    _named.__module__ = __name__
 
 if TYPE_CHECKING:
     from ._build import BuildExtension
@@ -54,4 +59,6 @@ else:
             from . import _jit
 
             return getattr(_jit, name)
+        if name == "FusedActivation":  # Pickles of format 2 ask for it.
+            return _stored.StoredActivation
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

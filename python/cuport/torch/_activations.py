@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Optional
+import math
+from typing import Any, Optional
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +17,9 @@ Activation = tuple[float, Optional[str]]
 NONE: Activation = (1.0, None)
 RELU: Activation = (0.0, None)
 RELU6: Activation = (1.0, "relu6")
+SILU: Activation = (1.0, "silu")
+GELU: Activation = (1.0, "gelu")
+HARDSWISH: Activation = (1.0, "hardswish")
 IDEMPOTENT = (RELU, RELU6)
 """Those that change nothing when they are applied a second time."""
 
@@ -28,20 +32,28 @@ CODES: dict[str | None, int] = {
 }
 CURVES = {code: name for name, code in CODES.items()}
 
-_MODULES: dict[type[nn.Module], Activation] = {
+MODULES: dict[type[nn.Module], Activation] = {
     nn.ReLU: RELU,
     nn.ReLU6: RELU6,
-    nn.SiLU: (1.0, "silu"),
-    nn.GELU: (1.0, "gelu"),
-    nn.Hardswish: (1.0, "hardswish"),
+    nn.SiLU: SILU,
+    nn.GELU: GELU,
+    nn.Hardswish: HARDSWISH,
 }
-_FUNCTIONS: dict[object, Activation] = {
-    **dict.fromkeys(("relu", "relu_", torch.relu, torch.relu_, functional.relu), RELU),
-    functional.relu6: RELU6,
-    functional.silu: (1.0, "silu"),
-    functional.gelu: (1.0, "gelu"),
-    functional.hardswish: (1.0, "hardswish"),
+
+_LEAKY: Activation = (0.01, None)
+_CLAMP: Activation = (1.0, "clamp")
+FUNCTIONS: dict[object, tuple[Activation, bool]] = {
+    **dict.fromkeys((torch.relu, Tensor.relu, functional.relu), (RELU, False)),
+    **dict.fromkeys((torch.relu_, Tensor.relu_), (RELU, True)),
+    functional.leaky_relu: (_LEAKY, False),
+    functional.leaky_relu_: (_LEAKY, True),
+    functional.hardtanh: (_CLAMP, False),
+    functional.relu6: (RELU6, False),
+    functional.silu: (SILU, False),
+    functional.gelu: (GELU, False),
+    functional.hardswish: (HARDSWISH, False),
 }
+"""For each, its activation with the default arguments, and whether it always works in place."""
 
 
 def activate(y: Tensor, slope: float, curve: str | None) -> Tensor:
@@ -57,27 +69,35 @@ def activate(y: Tensor, slope: float, curve: str | None) -> Tensor:
     return functional.gelu(y) if curve == "gelu" else functional.hardswish(y)
 
 
-def of_module(module: nn.Module | None) -> Activation | None:
-    """None unless it is exactly one of PyTorch's activations that the kernels have."""
-    if module is None or vars(module).get("approximate", "none") != "none":
-        return None
-    if type(module) is nn.LeakyReLU:
-        return (float(module.negative_slope), None)
-    return _MODULES.get(type(module))
-
-
 def of_call(
-    function: object, others: tuple[object, ...], keywords: dict[str, object]
-) -> Activation | None:
-    """Takes a function or a method's name, and its arguments but for the tensor."""
-    if function in (functional.leaky_relu, functional.leaky_relu_):
-        slope = others[0] if others else keywords.get("negative_slope", 0.01)
-        return (float(slope), None) if isinstance(slope, (int, float)) else None
-    return _FUNCTIONS.get(function) if keywords.get("approximate", "none") == "none" else None
+    function: object, args: tuple[Any, ...], keywords: dict[str, Any]
+) -> tuple[Activation, bool] | None:
+    """For one of FUNCTIONS: the activation, if the kernels have it, and whether it is in place.
+
+    A module's attributes have the names of its function's keywords, and serve as well.
+    """
+    activation, in_place = FUNCTIONS[function]
+    if activation is _LEAKY:
+        slope = args[1] if len(args) > 1 else keywords.get("negative_slope", _LEAKY[0])
+        if type(slope) not in (int, float) or not math.fabs(slope) < 1e38:
+            return None
+        activation = (float(slope), None)
+    elif activation is _CLAMP:
+        if (keywords.get("min_val"), keywords.get("max_val")) != (0, 6):
+            return None
+        activation = RELU6
+    elif len(args) > 1 or (activation is GELU and keywords.get("approximate", "none") != "none"):
+        return None
+    return activation, in_place or bool(keywords.get("inplace"))
+
+
+def name_of(activation: Activation) -> str:
+    slope, curve = activation
+    return curve or ("relu" if slope == 0 else "leaky_relu")
 
 
 def as_module(activation: Activation) -> nn.Module:
-    for kind, meaning in _MODULES.items():
+    for kind, meaning in MODULES.items():
         if meaning == activation:
             return kind()
     return nn.LeakyReLU(activation[0])

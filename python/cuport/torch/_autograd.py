@@ -1,4 +1,8 @@
-"""Batch norm in eager mode: on one process, or with the batch spread over several."""
+"""Batch norm in eager mode: on one process, or with the batch spread over several.
+
+The forward kernel copies the layer's four arrays as it finds them, and backward reads those copies.
+So the activation's mask is that of the forward pass, whatever happens to the layer in between.
+"""
 
 from __future__ import annotations
 
@@ -10,40 +14,39 @@ from torch.autograd import Function, forward_ad
 
 from .. import _native
 from . import _kernels, _plain
+from ._context import functorch_is_active, is_transformed
 from ._kernels import Settings
 from ._plain import Gradients
 
-Rest = tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor], bool, Settings]
-"""What has no gradient: running mean and variance, the count of batches, training, settings."""
+Rest = tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor], bool, Settings, bool]
+"""What has no gradient: running mean and variance, the count of batches, training, settings, and
+whether backward is to read the activation's derivative from the output, and not the residual."""
 
-_functorch_is_active = torch._C._are_functorch_transforms_active
-_tracing_state = torch._C._get_tracing_state
-_dispatch_modes = torch._C._len_torch_dispatch_stack
+Together = tuple[Optional[Tensor], Optional[Tensor], Tensor, Any, Settings, bool]
+"""The same, with the whole batch's moments and the process group for the count and training."""
 
-
-def is_transformed() -> bool:
-    """Whether something in PyTorch needs to see each operator."""
-    return (
-        _functorch_is_active()
-        or forward_ad._current_level >= 0
-        or _tracing_state() is not None
-        or _dispatch_modes() > 0
-    )
+_ROWS = _native.ALL_SAVED_ROWS
+_storage_users = getattr(torch._C, "_storage_Use_Count", None)
 
 
 def _gate_source(
-    residual: Tensor | None, y: Tensor, settings: Settings
+    residual: Tensor | None, y: Tensor, settings: Settings, by_output: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """The residual or the output, whichever backward needs for the activation's derivative."""
-    _, _, slope, curve = settings
-    if residual is None or curve != _native.LEAKY_RELU or slope not in (0, 1):
-        return residual, None
-    # PyTorch's ReLU keeps its output too, so this takes no further memory.
-    return None, y if slope == 0 else None
+    if residual is None or settings[2:] == _kernels.NO_ACTIVATION:
+        return None, None
+    return (None, y) if by_output else (residual, None)
 
 
 def _without_activation(settings: Settings) -> Settings:
-    return (settings[0], settings[1], 1.0, _native.LEAKY_RELU)
+    return (*settings[:2], *_kernels.NO_ACTIVATION)
+
+
+def _is_sole_owner(tensor: Tensor) -> bool:
+    """Whether no other tensor, array or process can reach its memory."""
+    storage = tensor.untyped_storage()
+    # The second user is `storage`. Memory that PyTorch only borrows cannot be resized.
+    return _storage_users is not None and _storage_users(storage._cdata) == 2 and storage.resizable()
 
 
 class _Normalize(Function):
@@ -56,36 +59,64 @@ class _Normalize(Function):
         residual: Tensor | None,
         rest: Rest,
     ) -> Tensor:
-        mean, variance, count, training, settings = rest
+        mean, variance, count, training, settings, by_output = rest
         step = _native.TRAIN if training else _native.INFER
         y, saved = _kernels.forward(
-            step, x, weight, bias, mean, variance, settings, count, residual
+            step, x, weight, bias, mean, variance, settings, count, residual, _ROWS
         )
-        if training:
-            mean = variance = None
-        gate = _gate_source(residual, y, settings)
-        ctx.save_for_backward(x, weight, bias, mean, variance, saved, *gate)
-        ctx.settings = settings
+        ctx.rest = weight, bias, saved, training, settings
+        if training or ctx.needs_input_grad[1] or settings[2:] not in _kernels.LINEAR_PIECES:
+            ctx.save_for_backward(x, *_gate_source(residual, y, settings, by_output))
+        else:  # A frozen layer only scales the gradient, so its input may be freed or changed.
+            ctx.save_for_backward(None, None, y if settings[2] == 0 else None)
         return y
 
     @staticmethod
     def backward(ctx: Any, d_y: Tensor) -> Gradients:
-        x, weight, bias, mean, variance, saved, residual, y = ctx.saved_tensors
-        wanted, settings = ctx.needs_input_grad, ctx.settings
-        found: Gradients
+        x, residual, y = ctx.saved_tensors
+        weight, bias, saved, training, settings = ctx.rest
+        wanted = ctx.needs_input_grad
         if torch.is_grad_enabled() or is_transformed() or not _native.is_plain(d_y):
-            if y is not None:
-                d_y = torch.ops.aten.threshold_backward(d_y, y, 0)
-                settings = _without_activation(settings)
-            found = _plain.backward(
-                (x, weight, bias, residual), d_y, mean, variance, settings, wanted
-            )
-        else:
-            step = _native.INFERENCE_BACKWARD if saved is None else _native.BACKWARD
-            found = _kernels.backward(
-                step, x, d_y, weight, bias, mean, variance, saved, settings, wanted, residual, y
-            )
+            return _by_operators(ctx.rest, x, residual, y, d_y, wanted)
+        overwrite = False
+        if x is None:
+            x = d_y if y is None else y
+        elif y is not None and wanted[0] and hasattr(ctx, "maybe_clear_saved_tensors"):
+            # The output and three gradients would be one tensor more than PyTorch holds at once.
+            ctx.maybe_clear_saved_tensors()
+            x = x.detach()
+            overwrite = _is_sole_owner(x)
+        step = _native.BACKWARD if training else _native.INFERENCE_BACKWARD
+        layer = (weight, bias, None, None, saved)
+        found = _kernels.backward(
+            step, x, d_y, *layer, settings, wanted, residual, y, None, True, overwrite
+        )
         return _with_residual(found, d_y, wanted)
+
+
+def _by_operators(
+    rest: tuple[Any, ...],
+    x: Tensor | None,
+    residual: Tensor | None,
+    y: Tensor | None,
+    d_y: Tensor,
+    wanted: tuple[bool, ...],
+) -> Gradients:
+    weight, bias, saved, training, settings = rest
+    if y is not None:
+        slope = settings[2]
+        d_y = torch.where(y <= 0, 0 if slope == 0 else d_y * slope, d_y)
+        settings = _without_activation(settings)
+    if x is None:
+        x = torch.zeros(d_y.shape, dtype=d_y.dtype, device=d_y.device, requires_grad=True)
+    with torch.enable_grad():
+        weight, bias = (
+            None if now is None else now - now.detach() + then
+            for now, then in ((weight, saved[2]), (bias, saved[3]))
+        )
+    mean, variance = (None, None) if training else saved[4:]
+    found = _plain.backward((x, weight, bias, residual), d_y, mean, variance, settings, wanted)
+    return _with_residual(found, d_y, wanted)
 
 
 def _with_residual(found: Gradients, d_y: Tensor, wanted: tuple[bool, ...]) -> Gradients:
@@ -96,8 +127,15 @@ def _with_residual(found: Gradients, d_y: Tensor, wanted: tuple[bool, ...]) -> G
     return d_x, d_weight, d_bias, d_residual if wanted[3] else None, None
 
 
+def moments_of_all(x: Tensor, group: distributed.ProcessGroup | None) -> Tensor:
+    """The moments of the batch that the processes hold together."""
+    parts = _kernels.new_totals(x, distributed.get_world_size(group))
+    distributed.all_gather(list(parts.unbind()), _kernels.statistics(x), group)
+    return _kernels.merge(parts)
+
+
 class _NormalizeTogether(Function):
-    """Every process takes part in both collectives, whatever its rows and wanted gradients."""
+    """Every process takes part in the collective, whatever its rows and wanted gradients."""
 
     @staticmethod
     def forward(
@@ -106,26 +144,14 @@ class _NormalizeTogether(Function):
         weight: Tensor | None,
         bias: Tensor | None,
         residual: Tensor | None,
-        rest: tuple[Tensor | None, Tensor | None, distributed.ProcessGroup | None, Settings],
+        rest: Together,
     ) -> Tensor:
-        mean, variance, group, settings = rest
-        parts = _kernels.new_totals(x, distributed.get_world_size(group))
-        distributed.all_gather(list(parts.unbind()), _kernels.statistics(x), group)
+        mean, variance, moments, group, settings, by_output = rest
         y, saved = _kernels.forward(
-            _native.APPLY,
-            x,
-            weight,
-            bias,
-            mean,
-            variance,
-            settings,
-            None,
-            residual,
-            _kernels.merge(parts),
+            _native.APPLY, x, weight, bias, mean, variance, settings, None, residual, _ROWS, moments
         )
-        ctx.save_for_backward(x, weight, bias, saved, *_gate_source(residual, y, settings))
-        ctx.group = group
-        ctx.settings = settings
+        ctx.save_for_backward(x, *_gate_source(residual, y, settings, by_output))
+        ctx.rest = weight, bias, saved, group, settings
         return y
 
     @staticmethod
@@ -133,11 +159,12 @@ class _NormalizeTogether(Function):
         if torch.is_grad_enabled():
             raise RuntimeError("SyncBatchNorm has no second derivative; drop create_graph=True.")
         if (
-            _functorch_is_active() or forward_ad.unpack_dual(d_y).tangent is not None  # type: ignore[no-untyped-call]
+            functorch_is_active() or forward_ad.unpack_dual(d_y).tangent is not None  # type: ignore[no-untyped-call]
         ):
             raise RuntimeError("SyncBatchNorm's backward pass cannot run under a transform.")
-        x, weight, bias, saved, residual, y = ctx.saved_tensors
-        wanted, settings = ctx.needs_input_grad, ctx.settings
+        x, residual, y = ctx.saved_tensors
+        weight, bias, saved, group, settings = ctx.rest
+        wanted = ctx.needs_input_grad
         sums = _kernels.new_totals(x)
         layer = (weight, bias, None, None, saved)
         _, d_weight, d_bias, d_residual = _kernels.backward(
@@ -151,7 +178,7 @@ class _NormalizeTogether(Function):
             y,
             sums,
         )
-        distributed.all_reduce(sums, group=ctx.group)
+        distributed.all_reduce(sums, group=group)
         if d_residual is not None:
             d_y, settings = d_residual, _without_activation(settings)
         d_x = None
@@ -163,18 +190,5 @@ class _NormalizeTogether(Function):
 
 
 # Function.apply first looks for torch.func's transforms, which the caller has done.
-_record: Callable[..., Tensor] = super(Function, _Normalize).apply
-
-
-def normalize(
-    x: Tensor, weight: Tensor | None, bias: Tensor | None, residual: Tensor | None, rest: Rest
-) -> Tensor:
-    """Takes the per-channel arrays as the kernels do."""
-    if torch.is_grad_enabled():
-        return _record(x, weight, bias, residual, rest)
-    mean, variance, count, training, settings = rest
-    step = _native.TRAIN if training else _native.INFER
-    return _kernels.forward(step, x, weight, bias, mean, variance, settings, count, residual)[0]
-
-
+normalize: Callable[..., Tensor] = super(Function, _Normalize).apply
 normalize_together: Callable[..., Tensor] = _NormalizeTogether.apply

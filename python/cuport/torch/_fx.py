@@ -11,10 +11,18 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from ._modules import shallow_copy
+from ._attach import KEY
 
 _SUBSTITUTES = "_cuport_substitutes"
 _UNFUSED = "._unfused"
+
+
+def shallow_copy(module: nn.Module, kind: type[nn.Module]) -> nn.Module:
+    """A module of class `kind` with the very same parameters, buffers, children and hooks."""
+    made = object.__new__(kind)
+    vars(made).update(vars(module))
+    vars(made).pop(KEY, None)
+    return made
 
 
 def call_in_place_of(

@@ -12,6 +12,10 @@ from .. import _native
 Settings = tuple[float, float, float, int]
 """Epsilon, momentum, the negative slope and the activation's code."""
 
+NO_ACTIVATION = (1.0, _native.LEAKY_RELU)
+LINEAR_PIECES = (NO_ACTIVATION, (0.0, _native.LEAKY_RELU))
+"""The last two settings for no activation and for ReLU, whose derivatives the output shows."""
+
 # The public spelling builds a Stream object, which takes longer than a launch.
 current_stream: Callable[[int], int] = getattr(
     torch._C, "_cuda_getCurrentRawStream", lambda gpu: torch.cuda.current_stream(gpu).cuda_stream

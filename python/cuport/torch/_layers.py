@@ -1,41 +1,52 @@
-"""The batch-norm layers."""
+"""The batch-norm layers that a user constructs, with an activation and a residual of their own."""
 
 from __future__ import annotations
 
+import copyreg
+import functools
 import math
-import sys
-from collections.abc import Iterator
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Callable, ClassVar
 
 import torch
 from torch import Tensor, distributed, fx, nn
-from torch.nn.modules.batchnorm import _BatchNorm
+from torch.nn.modules.batchnorm import _BatchNorm, _NormBase
 
-from .. import _native
-from . import _autograd, _callers, _dispatch, _fx
+from . import _dispatch, _entry, _fx
 from ._activations import CODES, IDEMPOTENT, NONE, Activation, activate
-from ._kernels import Settings
-from ._modules import shallow_copy
+from ._attach import keeper_of
+from ._call import Call, momentum_of, state_of, usual_call
+from ._context import is_compiling, needs_pytorchs_operators
+from ._epsilon import GuardedEpsilon
+from ._undo import set_class
 
-FUSION_STATE = ("negative_slope", "activation", "_token")
-"""What PyTorch's layers lack. With a token, a layer only shows a FusedActivation's activation."""
+_OWN_STATE = ("negative_slope", "activation", "_eps")
 
 
-def add_state(layer: nn.Module, fusion_state: bool) -> None:
+def add_state(layer: nn.Module) -> None:
     """Gives PyTorch's layer, or one from an older release, the attributes that it lacks."""
     state = vars(layer)
-    state.update(
-        {**dict.fromkeys(FUSION_STATE if fusion_state else ()), "_eps": state["eps"], **state}
-    )
+    state.update({**dict.fromkeys(_OWN_STATE), "_eps": state["eps"], **state})
 
 
-def drop_state(layer: nn.Module, fusion_state: bool) -> None:
-    for name in ("_eps", *(FUSION_STATE if fusion_state else ())):
+def drop_state(layer: nn.Module) -> None:
+    for name in _OWN_STATE:
         vars(layer).pop(name, None)
 
 
-class Layer(_BatchNorm):
+def state_to_store(module: nn.Module) -> Any:
+    return getattr(module, "__getstate__", vars(module).copy)()
+
+
+@functools.cache
+def _with_pytorchs(kind: type[Layer]) -> type:
+    if issubclass(kind, kind._plain_class):
+        return kind
+    names = {"__module__": kind.__module__, "__qualname__": kind.__qualname__}
+    return type(kind.__name__, (kind, kind._plain_class), names)
+
+
+class Layer(_NormBase):
     """What the layers of every rank share.
 
     The output is activation(batch_norm(input) + residual). `negative_slope` is 0 for ReLU, or leaky
@@ -45,18 +56,16 @@ class Layer(_BatchNorm):
     if TYPE_CHECKING:  # TorchScript would read these.
         negative_slope: float | None
         activation: str | None
-        _token: int | None
         _eps: float
         _plain_class: ClassVar[type[nn.Module]]
+        _upgrade: ClassVar[Callable[[Layer], None]]
 
     _plain_class = _BatchNorm
-    # False where this extends another library's subclass, whose attributes are its own business.
-    _has_fusion_state = True
     # A copy, since TorchScript knows a method by its function's name.
     _plain_forward = FunctionType(
         _BatchNorm.forward.__code__, _BatchNorm.forward.__globals__, "_plain_forward"
     )
-    __jit_unused_properties__ = ["eps", "_unfused"]  # noqa: RUF012
+    __jit_unused_properties__ = ["eps", "_unfused", "__class__"]  # noqa: RUF012
 
     def __init__(
         self,
@@ -86,40 +95,56 @@ class Layer(_BatchNorm):
         super().__init__(
             num_features, eps, momentum, affine, track_running_stats, device=device, dtype=dtype
         )
-        if self._has_fusion_state:
-            self.negative_slope = None if negative_slope is None else float(negative_slope)
-            self.activation = activation
-            self._token = None
+        self.negative_slope = None if negative_slope is None else float(negative_slope)
+        self.activation = activation
         if not bias:
             self.register_parameter("bias", None)
 
+    @property
+    def __class__(self) -> type:
+        """Makes it an instance of PyTorch's layer for as long as that could take its place.
+
+        Code that folds or replaces batch norms finds them with isinstance, and so passes over one
+        whose activation it would lose.
+        """
+        return _with_pytorchs(type(self)) if self._is_replaceable() else type(self)
+
+    @__class__.setter
+    def __class__(self, kind: type) -> None:
+        set_class(self, kind)
+
+    def _is_replaceable(self) -> bool:
+        state = vars(self)  # Which is empty while the layer is being made.
+        return state.get("negative_slope") in (None, 1) and state.get("activation") is None
+
+    def __reduce_ex__(self, _protocol: object) -> tuple[Any, ...]:
+        # The usual way needs __class__ to be the type.
+        return copyreg._reconstructor, (type(self), object, None), state_to_store(self)  # type: ignore[attr-defined]
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)  # type: ignore[no-untyped-call]
-        add_state(self, self._has_fusion_state)
+        add_state(self)
+        if "_token" in state:
+            Layer._upgrade(self)
 
     @property
     def eps(self) -> float:
-        """Whatever folds or replaces a batch norm reads this, and would lose the activation."""
-        if not _dispatch.is_compiling() and self._own_activation() != NONE:
-            converter = _callers.converter_at(sys._getframe(1))
-            if converter is not None:
-                raise RuntimeError(
-                    f"{converter} would drop the activation that is fused into {self}. Call "
-                    "cuport.torch.revert(model) first, or for distributed training use "
-                    "cuport.torch.SyncBatchNorm.convert_sync_batchnorm."
-                )
-        return self._eps
+        """Folding needs this, so beside an activation it refuses to be computed with."""
+        if is_compiling() or self._own_activation() == NONE:
+            return self._eps
+        return GuardedEpsilon(self._eps)
 
     @eps.setter
     def eps(self, value: float) -> None:
         # PyTorch prints the first, but Dynamo would take it for this property.
+        value = float(value) if type(value) is GuardedEpsilon else value
         vars(self).update(eps=value, _eps=value)
 
     @property
     def _unfused(self) -> nn.Module:
         """PyTorch's layer, with this one's parameters and buffers, and no activation."""
-        twin = shallow_copy(self, self._plain_class)
-        drop_state(twin, self._has_fusion_state)
+        twin = _fx.shallow_copy(self, self._plain_class)
+        drop_state(twin)
         return twin
 
     def reset_parameters(self) -> None:
@@ -131,7 +156,7 @@ class Layer(_BatchNorm):
 
     def extra_repr(self) -> str:
         plain: str = super().extra_repr()  # type: ignore[no-untyped-call]
-        slope, curve = self._shown_activation()
+        slope, curve = self._own_activation()
         if curve is not None:
             return f"{plain}, activation={curve!r}"
         return plain if slope == 1 else f"{plain}, negative_slope={slope}"
@@ -146,30 +171,26 @@ class Layer(_BatchNorm):
             y: Tensor = self._plain_forward(input)
             if residual is not None:
                 y = y + residual
-            if self._token is None:
-                if self.negative_slope is not None:
-                    y = activate(y, float(self.negative_slope), None)
-                if self.activation is not None:
-                    y = activate(y, 1.0, self.activation)
+            if self.negative_slope is not None:
+                y = activate(y, float(self.negative_slope), None)
+            if self.activation is not None:
+                y = activate(y, 1.0, self.activation)
             return y
 
-    def _shown_activation(self) -> Activation:
-        if not self._has_fusion_state:
-            return NONE
+    def _own_activation(self) -> Activation:
         slope = self.negative_slope
         return (1.0 if slope is None else slope, self.activation)
-
-    def _own_activation(self) -> Activation:
-        """What a call of the layer applies."""
-        return self._shown_activation() if self._has_fusion_state and self._token is None else NONE
 
     def _synchronizes(self) -> bool:
         return False
 
     def _in_python(self, x: Tensor, residual: Tensor | None) -> Tensor:
-        if self._has_fusion_state and isinstance(x, fx.Proxy):
+        if isinstance(x, fx.Proxy):
             return self._record(x, residual)
-        return self._run(x, residual, self._own_activation())
+        activation = self._own_activation()
+        if residual is not None and not _dispatch.is_like(residual, x):
+            return activate(self._run(x, None, NONE) + residual, *activation)
+        return self._run(x, residual, activation)
 
     def _record(self, x: Any, residual: Tensor | None) -> Tensor:
         """Adds PyTorch's layer to a torch.fx graph."""
@@ -182,122 +203,111 @@ class Layer(_BatchNorm):
         return activate(y if residual is None else y + residual, *activation)
 
     def _run(self, x: Tensor, residual: Tensor | None, activation: Activation) -> Tensor:
-        if residual is not None and not _dispatch.is_like(residual, x):
-            return activate(self._run(x, None, NONE) + residual, *activation)
-        y = None if _dispatch.is_compiling() else self._shortcut(x, residual, activation)
-        return self._any_call(x, residual, activation) if y is None else y
+        self._check_input_dim(x)  # type: ignore[no-untyped-call]
+        if self._synchronizes():
+            together: Any = Layer._together
+            if is_compiling():
+                together = torch._dynamo.disable(together)  # type: ignore[no-untyped-call]
+            return together(self, x, residual, activation)  # type: ignore[no-any-return]
+        if is_compiling():
+            return self._compiled(x, residual, activation)
+        site = keeper_of(self)
+        if site is not None and residual is None and activation == NONE:
+            y = _entry.normalize_as(site.record, self, x)
+            return self._plain_forward(x) if y is None else y  # type: ignore[no-any-return]
+        y = None if needs_pytorchs_operators() else self._on_kernels(x, residual, activation)
+        if site is not None:
+            fused = (True, None, residual is not None, activation)
+            site.record.latest = fused if y is not None else (False, "PyTorch must run this call")
+        return self._in_pytorch(x, residual, activation) if y is None else y
 
-    def _shortcut(
+    def _in_pytorch(self, x: Tensor, residual: Tensor | None, activation: Activation) -> Tensor:
+        y = self._plain_forward(x)
+        return activate(y if residual is None else y + residual, *activation)
+
+    def _on_kernels(
         self, x: Tensor, residual: Tensor | None, activation: Activation
     ) -> Tensor | None:
-        """What _any_call returns, in less time; None for a call that is at all unusual.
-
-        Up to tens of megabytes a GPU waits for the host, so each question to PyTorch counts.
-        """
-        parameters, buffers = self._parameters, self._buffers
-        try:
-            weight, bias = parameters["weight"], parameters["bias"]
-            mean, variance = buffers["running_mean"], buffers["running_var"]
-            count = buffers["num_batches_tracked"] if self.training else None
-        except KeyError:  # Pruned, parametrized, or a replica's.
+        arrays, count = state_of(self)
+        training = self.training or arrays[2] is None
+        call = usual_call(x, arrays, count, training, self._eps, self.momentum)
+        if call is not None:
+            return call.run(residual, activation)
+        # PyTorch's own tests have a negative momentum, which the kernels refuse.
+        if not _dispatch.are_plain(x, *arrays) or (self.momentum or 0) < 0:
             return None
-        if (
-            self.momentum is None
-            or not 0 <= self.momentum <= 1
-            or self.track_running_stats == (mean is None)
-            or self._synchronizes()
-            or _autograd.is_transformed()
-            or not _native.batch_norm_is_ready(x, self.num_features, weight, bias, mean, variance)
-        ):
-            return None
-        self._check_input_dim(x)  # type: ignore[no-untyped-call]
-        slope, curve = activation
-        settings = (self._eps, float(self.momentum), slope, CODES[curve])
-        rest = (mean, variance, count, self.training or mean is None, settings)
-        return _autograd.normalize(x, weight, bias, residual, rest)
+        self._check_sizes(x, arrays, training)
+        prepared = _dispatch.prepare(x, arrays)
+        momentum = momentum_of(self.momentum, count) if self.training else 0
+        call = Call(_dispatch.laid_out(x), prepared, count, training, self._eps, float(momentum))
+        y = call.run(residual, activation)
+        return _dispatch.stored(y, arrays, prepared) if training else y
 
-    def _any_call(self, x: Tensor, residual: Tensor | None, activation: Activation) -> Tensor:
+    def _check_sizes(self, x: Tensor, arrays: tuple[Any, ...], alone_in_training: bool) -> None:
+        # As in PyTorch, the tensors decide, since pruning slices them and leaves num_features.
+        for array in arrays:
+            if array is not None and array.shape[0] != x.shape[1]:
+                raise ValueError(
+                    f"The input has shape {tuple(x.shape)}, but its second dimension must be "
+                    f"num_features, {array.shape[0]}."
+                )
+        if alone_in_training and x.numel() == x.shape[1]:
+            raise ValueError(
+                f"Expected more than 1 value per channel when training, got input size {x.shape}"
+            )
+
+    def _compiled(self, x: Tensor, residual: Tensor | None, activation: Activation) -> Tensor:
         slope, curve = activation
-        weight, bias = self.weight, self.bias
+        if curve is not None or not _dispatch.suits_operators(x) or (self.momentum or 0) < 0:
+            return self._in_pytorch(x, residual, activation)
         mean = variance = count = None
         if self.track_running_stats or not self.training:
             mean, variance = self.running_mean, self.running_var
             count = self.num_batches_tracked if self.training else None
-        compiling = _dispatch.is_compiling()
-        if compiling:
-            suits = curve is None and _dispatch.suits_operators(x)
-        else:
-            suits = _dispatch.suits_kernels(x, weight, bias, mean, variance)
-        # PyTorch's own tests have a negative momentum, which the kernels refuse.
-        if not self._synchronizes() and not (suits and (self.momentum or 0) >= 0):
-            y = self._plain_forward(x)
-            return activate(y if residual is None else y + residual, slope, curve)
+        arrays, training = (self.weight, self.bias, mean, variance), self.training or mean is None
+        self._check_sizes(x, arrays, training)
+        momentum: float | Tensor = self.momentum or 0.0
+        if self.momentum is None and count is not None:
+            momentum = 1 / (count + 1).double()  # Reading the count would break the graph.
+        y = _dispatch.compiled(x, arrays, training, self._eps, momentum, slope)
+        return _dispatch.counted(y, count)
 
-        self._check_input_dim(x)  # type: ignore[no-untyped-call]
-        if x.shape[1] != self.num_features:
-            raise ValueError(
-                f"The input has shape {tuple(x.shape)}, but its second dimension must be "
-                f"num_features, {self.num_features}."
-            )
-        arrays = (weight, bias, mean, variance)
-        momentum = _cumulative_momentum(count) if self.momentum is None else self.momentum
-        if not self.training:
-            momentum = 0.0
-        if self._synchronizes():
-            settings = (self._eps, float(momentum), slope, CODES[curve])
-            return _dispatch.counted(self._together(x, arrays, settings, residual), count)
-        training = self.training or mean is None
-        if training and x.numel() == self.num_features:
-            raise ValueError(
-                f"Expected more than 1 value per channel when training, got input size {x.shape}"
-            )
-        if compiling:
-            y = _dispatch.compiled(x, *arrays, training, self._eps, momentum, slope)
-            return _dispatch.counted(y, count)
-        settings = (self._eps, float(momentum), slope, CODES[curve])
-        return _dispatch.eager(x, *arrays, count, training, settings, residual)
-
-    def _together(
-        self,
-        x: Tensor,
-        arrays: tuple[Any, Any, Any, Any],
-        settings: Settings,
-        residual: Tensor | None,
-    ) -> Tensor:
-        together: Any = _dispatch.together
-        if _dispatch.is_compiling():
-            together = torch._dynamo.disable(together)  # type: ignore[no-untyped-call]
-        y: Tensor = together(x, *arrays, self.process_group, settings, residual)
-        return y
+    def _together(self, x: Tensor, residual: Tensor | None, activation: Activation) -> Tensor:
+        site = keeper_of(self)
+        arrays, count = state_of(self)
+        self._check_sizes(x, arrays, False)
+        if residual is None and activation == NONE:
+            return _entry.normalize_together_as(site and site.record, self, x)
+        momentum = momentum_of(self.momentum, count)
+        call, prepared = _entry.together(x, arrays, self.process_group, self._eps, momentum)
+        if site is not None:
+            site.record.latest = (True, None, residual is not None, activation)
+        y = _dispatch.stored(call.run(residual, activation), arrays, prepared)
+        return _dispatch.counted(y, count)
 
 
-def _cumulative_momentum(count: Tensor | None) -> float | Tensor:
-    """The next batch's share of an average over all batches."""
-    if count is None:
-        return 0.0
-    # Reading the count would break a compiled graph.
-    return 1 / (count + 1).double() if _dispatch.is_compiling() else 1 / (int(count) + 1)
-
-
-class BatchNorm(Layer, nn.BatchNorm1d):
+class BatchNorm(Layer):
     """torch.nn.BatchNorm1d, with a fused activation and an optional residual."""
 
     _plain_class = nn.BatchNorm1d
+    _check_input_dim = nn.BatchNorm1d._check_input_dim
 
 
-class BatchNorm2d(Layer, nn.BatchNorm2d):
+class BatchNorm2d(Layer):
     """torch.nn.BatchNorm2d, with a fused activation and an optional residual."""
 
     _plain_class = nn.BatchNorm2d
+    _check_input_dim = nn.BatchNorm2d._check_input_dim
 
 
-class BatchNorm3d(Layer, nn.BatchNorm3d):
+class BatchNorm3d(Layer):
     """torch.nn.BatchNorm3d, with a fused activation and an optional residual."""
 
     _plain_class = nn.BatchNorm3d
+    _check_input_dim = nn.BatchNorm3d._check_input_dim
 
 
-class SyncBatchNorm(BatchNorm, nn.SyncBatchNorm):
+class SyncBatchNorm(BatchNorm):
     """torch.nn.SyncBatchNorm, on the CPU too, with a fused activation and an optional residual.
 
     In training, the batch is that of all the processes of `process_group` together. Any of them
@@ -305,8 +315,9 @@ class SyncBatchNorm(BatchNorm, nn.SyncBatchNorm):
     """
 
     _plain_class = nn.SyncBatchNorm  # type: ignore[assignment]
-    # The conversion makes subclasses of this class, so _replace.py, which comes later, supplies it.
+    # The conversion makes subclasses of this class, so _synchronized.py, which comes later, supplies it.
     _synchronize: ClassVar[Callable[[nn.Module, distributed.ProcessGroup | None], nn.Module]]
+    _restore: ClassVar[Callable[[str, type], object]]
 
     def __init__(
         self,
@@ -334,13 +345,14 @@ class SyncBatchNorm(BatchNorm, nn.SyncBatchNorm):
         """Makes every batch norm of `module` a SyncBatchNorm, in place. Activations stay fused."""
         return SyncBatchNorm._synchronize(module, process_group)
 
-    def named_modules(self, *args: Any, **kwargs: Any) -> Iterator[tuple[str, nn.Module]]:
+    def _is_replaceable(self) -> bool:
         # DistributedDataParallel refuses PyTorch's layer on the CPU, where this one works.
-        if _dispatch.is_compiling() or not _callers.is_data_parallels_search(sys._getframe(1)):
-            yield from super().named_modules(*args, **kwargs)
+        tensors = (*vars(self).get("_parameters", {}).values(), *vars(self).get("_buffers", {}).values())
+        is_on_gpu = any(each is not None and each.is_cuda for each in tensors)
+        return super()._is_replaceable() and (is_on_gpu or not _entry.is_distributed())
 
     def _synchronizes(self) -> bool:
-        return self.training and distributed.is_available() and distributed.is_initialized()
+        return self.training and _entry.is_distributed()
 
     def _check_input_dim(self, input: Tensor) -> None:
         if input.dim() < 2:
@@ -348,10 +360,3 @@ class SyncBatchNorm(BatchNorm, nn.SyncBatchNorm):
 
 
 OWN_CLASSES = (BatchNorm, BatchNorm2d, BatchNorm3d, SyncBatchNorm)
-
-
-def can_fuse(layer: nn.Module | None) -> bool:
-    """Whether it is one of these layers, and no subclass, with no activation as yet."""
-    return (
-        isinstance(layer, Layer) and type(layer) in OWN_CLASSES and layer._own_activation() == NONE
-    )

@@ -48,6 +48,7 @@ def train(
         batch[0],
         batch[1],
         (eps, 1.0, slope, _native.LEAKY_RELU),
+        saved_rows=_native.STATISTICS_ROWS,
         reuse_workspace=False,
     )
     return y, saved, batch
@@ -143,7 +144,8 @@ def _remember_train(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, ...
 
 def _remember_infer(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
     x, weight, bias, mean, variance, *ctx.numbers = inputs
-    ctx.save_for_backward(x, weight, bias, mean, variance, None)
+    # Copies, since training may update the statistics before backward works out the mask.
+    ctx.save_for_backward(x, weight, bias, mean.clone(), variance.clone(), None)
 
 
 def _differentiate(ctx: Any, d_y: Tensor, *_: Tensor) -> tuple[Tensor | None, ...]:

@@ -1,16 +1,17 @@
-"""Takes cuport's layers out of a model again."""
+"""Takes cuport out of a model again."""
 
 from __future__ import annotations
 
-import warnings
 from collections import OrderedDict
+from typing import Any
 
-from torch import nn
+from torch import Tensor, nn
 
-from . import _activations, _chains, _traced
+from . import _activations, _attach, _synchronized
+from ._activations import NONE
 from ._layers import OWN_CLASSES, Layer, drop_state
-from ._modules import base_of, is_chain
-from ._replace import ConversionWarning
+from ._undo import all_or_nothing, set_class
+from ._warning import Skipped, warn
 
 
 def revert(model: nn.Module) -> nn.Module:
@@ -20,60 +21,95 @@ def revert(model: nn.Module) -> nn.Module:
     becomes a module behind it; outside an nn.Sequential, that takes a new one, and changes keys.
     """
     holder = nn.ModuleDict({"model": model})
-    _chains.unfuse(holder)
-    layers = {path: each for path, each in model.named_modules() if isinstance(each, Layer)}
-    skipped = {}
-    for parent in list(holder.modules()):
-        parent._modules = _plain_children(parent)
-    for each in holder.modules():
-        vars(each).pop(_traced.PLANS, None)
-        each.__class__ = base_of(type(each)) or type(each)
-    for path, layer in layers.items():
-        if type(layer) in OWN_CLASSES:
-            if (
-                _has_lone_activation(layer)
-                and dict(holder["model"].named_modules()).get(path) is not layer
-            ):
-                skipped[path] = (
-                    "its keys now start with `0.`, since its activation needs an nn.Sequential"
-                )
-            layer.__class__ = layer._plain_class  # type: ignore[assignment]
-            drop_state(layer, True)
-        elif isinstance(layer, Layer):
-            skipped[path] = "it is still cuport's, since its class derives from one of cuport's"
-        else:
-            drop_state(layer, False)
-    if skipped:
-        lines = [f"  {path or 'the model'}: {reason}." for path, reason in skipped.items()]
-        warning = ConversionWarning("\n".join(["cuport could not revert these exactly:", *lines]))
-        warning.skipped = skipped
-        warnings.warn(warning, stacklevel=2)
+    warn("cuport could not revert these exactly:", _inexact(model))
+    with all_or_nothing(holder):
+        modules = list(holder.modules())
+        for module in modules:
+            if not isinstance(_attach.keeper_of(module), _Adapter):
+                _attach.detach(module)
+        for parent in modules:
+            if any(type(each) in OWN_CLASSES for each in parent._modules.values()):
+                vars(parent)["_modules"] = _plain_children(parent)
+        for module in modules:
+            kind = _synchronized.base_of(type(module))
+            if kind in OWN_CLASSES:
+                kind = kind._plain_class  # type: ignore[attr-defined]
+                drop_state(module)
+            set_class(module, kind)
     return holder["model"]
 
 
-def _has_lone_activation(layer: nn.Module | None) -> bool:
-    """Whether it applies an activation, for which the model has no module."""
-    return (
-        isinstance(layer, Layer)
-        and type(layer) in OWN_CLASSES
-        and layer._own_activation() != _activations.NONE
-    )
+def _is_chain(module: nn.Module) -> bool:
+    return type(module).forward is nn.Sequential.forward
+
+
+def _activation_of(layer: Any) -> _activations.Activation:
+    return layer._own_activation() if type(layer) in OWN_CLASSES else NONE
+
+
+def _inexact(model: nn.Module) -> Skipped:
+    skipped = {}
+    for path, layer in model.named_modules():
+        if _activation_of(layer) != NONE:
+            if not path or not _is_chain(model.get_submodule(path.rpartition(".")[0])):
+                skipped[path] = (
+                    "its keys now start with `0.`, since its activation needs an nn.Sequential"
+                )
+        elif _synchronized.is_extended(type(layer)) and not isinstance(layer, Layer):
+            skipped[path] = "it is no longer synchronised, which took a class of cuport's"
+        elif isinstance(layer, Layer) and type(layer) not in OWN_CLASSES:
+            skipped[path] = "it is still cuport's, since its class derives from one of cuport's"
+    return skipped
 
 
 def _plain_children(parent: nn.Module) -> dict[str, nn.Module | None]:
-    old = list(parent._modules.items())
-    if not any(_has_lone_activation(each) for _, each in old):
-        return parent._modules
     children: dict[str, nn.Module | None] = OrderedDict()
-    for index, (name, child) in enumerate(old):
-        children.setdefault(name, child)
-        if not isinstance(child, Layer) or not _has_lone_activation(child):
+    for name, child in parent._modules.items():
+        children[name] = child
+        if child is None or type(child) not in OWN_CLASSES:
             continue
-        activation = _activations.as_module(child._own_activation()).train(child.training)
-        if not is_chain(parent):
-            children[name] = nn.Sequential(child, activation).train(child.training)
-        elif index + 1 < len(old) and type(old[index + 1][1]) is nn.Identity:
-            children[old[index + 1][0]] = activation  # Where cuport 0.1.0 took it from.
-        else:
-            children[f"{name}_activation"] = activation
+        if _activation_of(child) != NONE:
+            activation = _activations.as_module(_activation_of(child)).train(child.training)
+            if _is_chain(parent):
+                children[f"{name}_activation"] = activation
+            else:
+                child = children[name] = nn.Sequential(child, activation).train(child.training)
+        if not _is_chain(parent):
+            _Adapter.attach(child)
     return children
+
+
+class _Adapter:
+    """Lets the model's own code go on passing a residual to what was cuport's layer.
+
+    Whether it does cannot be known before it runs. A pickle needs cuport only if it has.
+    """
+
+    def __init__(self, module: nn.Module, was_used: bool) -> None:
+        self.module, self.was_used = module, was_used
+
+    @staticmethod
+    def attach(module: nn.Module, was_used: bool = False) -> _Adapter:
+        adapter = _Adapter(module, was_used)
+        _attach.attach(module, _with_residual, adapter)
+        return adapter
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> _Adapter | None:
+        twin = memo.get(id(self.module))
+        return None if twin is None else _Adapter.attach(twin, self.was_used)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (_adapted, (self.module,)) if self.was_used else (tuple, ())
+
+
+def _adapted(module: nn.Module) -> _Adapter:
+    return _Adapter.attach(module, True)
+
+
+def _with_residual(self: Any, input: Tensor, residual: Tensor | None = None) -> Any:
+    if residual is None:
+        return type(self).forward(self, input)
+    self._conversion.was_used = True
+    if self._modules:
+        return self[1](self[0](input) + residual)
+    return type(self).forward(self, input) + residual

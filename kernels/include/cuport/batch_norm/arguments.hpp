@@ -49,6 +49,7 @@ struct options {
 /// One value for each channel in each array. Without `weight` it is 1, and without `bias` 0.
 /// Training updates the running statistics when both are given; inference needs both.
 /// Functions that only read them take parameters<const S>, to which parameters<S> converts.
+/// S is statistic_t; beside 16-bit data, a forward pass also takes the data's own type.
 template <class S>
 struct parameters {
   view<const S> weight;
@@ -67,9 +68,12 @@ template <class S>
 struct saved_statistics {
   view<S> mean;
   view<S> inverse_deviation;  ///< 1 / sqrt(variance + epsilon)
+  /// Optional, and contiguous [4, C]: the forward pass copies the weight, bias, running mean and
+  /// running variance into it, as it found them. Those rows can be backward's `layer`.
+  view<S, 2> layer = {};
 };
 
-/// Overwritten, not added to. Each is optional.
+/// Overwritten, not added to. Each is optional. S is statistic_t, or the data's own type.
 template <class S>
 struct parameter_gradients {
   view<S> d_weight;

@@ -28,11 +28,12 @@ void merge(const place& where, view<const double, 3> parts, view<double, 2> mome
 
 /// The rest of train(), given the whole batch's moments. An empty part still saves them and
 /// updates its running statistics, so that all parts stay alike.
-template <class T, int Rank>
+template <class T, int Rank, class P = statistic_t<T>>
 void apply(const place& where, view<T, Rank> input, detail::bn::result_like<T, Rank> output,
-           view<const double, 2> moments, const detail::bn::parameters_for<T>& layer,
+           view<const double, 2> moments, const parameters<P>& layer,
            const detail::bn::saved_for<T>& saved, const options& settings,
            detail::bn::source_like<T, Rank> residual = {}) {
+  static_assert(!std::is_const_v<P>, "training writes to the running statistics");
   detail::bn::request call(detail::bn::step::apply, input, layer, saved, settings);
   call.residual = residual;
   call.output = output;
@@ -42,18 +43,18 @@ void apply(const place& where, view<T, Rank> input, detail::bn::result_like<T, R
 
 /// Writes the rows of `sums`: the count, the sum of g, and the sum of g (input - mean), where g is
 /// the gradient behind the activation. `gradients` gets this part's share, and `d_residual` g.
-template <class T, int Rank>
+template <class T, int Rank, class G = statistic_t<T>>
 void backward_reduce(const place& where, view<T, Rank> input,
                      detail::bn::source_like<T, Rank> d_output, view<double, 2> sums,
                      const detail::bn::read_parameters_for<T>& layer,
                      const detail::bn::saved_for<T>& saved,
-                     const detail::bn::gradients_for<T>& gradients, const options& settings,
+                     const parameter_gradients<G>& gradients, const options& settings,
                      workspace scratch, const detail::bn::residual_for<T, Rank>& added = {}) {
   detail::bn::request call(detail::bn::step::backward_reduce, input, layer, saved, settings);
   call.set_residual(added);
   call.d_output = d_output;
   call.totals = sums;
-  call.set_gradients(gradients);
+  call.set_gradients<T>(gradients);
   call.workspace = scratch;
   detail::bn::run(where, call);
 }

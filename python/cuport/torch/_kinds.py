@@ -1,0 +1,174 @@
+"""How each kind of converted module runs. A runner takes its record, itself and its arguments."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, Callable
+
+import torch
+from torch import Tensor, distributed, nn
+from torch.nn import functional
+from torch.nn.modules.batchnorm import _BatchNorm
+
+from . import _activations, _dispatch, _entry, _flow, _frozen
+from ._call import Call
+from ._context import needs_pytorchs_operators
+from ._flow import Pending, local, unseen
+from ._habits import Record
+from ._layers import Layer
+from ._synchronized import is_extended
+
+Runner = Callable[..., Any]
+
+_ONE_PROCESS, _ALL_PROCESSES = _BatchNorm.forward, nn.SyncBatchNorm.forward
+_ACTIVATIONS = {
+    nn.ReLU.forward: functional.relu,
+    nn.LeakyReLU.forward: functional.leaky_relu,
+    nn.Hardtanh.forward: functional.hardtanh,
+    nn.SiLU.forward: functional.silu,
+    nn.GELU.forward: functional.gelu,
+    nn.Hardswish.forward: functional.hardswish,
+}
+
+
+def _as_written(_record: Record, module: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """For a module that holds batch norms, or one whose forward method is cuport's."""
+    return type(module).forward(module, *args, **kwargs)
+
+
+def _pytorchs(record: Record, layer: Any, input: Any) -> Any:
+    y = None
+    if isinstance(input, Tensor):
+        if local.flow.open:
+            with unseen():  # The mode would take microseconds to answer.
+                layer._check_input_dim(input)
+        else:
+            layer._check_input_dim(input)
+        y = _entry.normalize_as(record, layer, input)
+    return _ONE_PROCESS(layer, input) if y is None else y
+
+
+def _pytorchs_synchronized(record: Record, layer: Any, input: Any) -> Any:
+    if not (layer.training and _entry.is_distributed()):
+        return _pytorchs(record, layer, input)
+    if type(input) in (Tensor, Pending) and input.is_cuda:
+        if distributed.get_world_size(layer.process_group) == 1:
+            return _pytorchs(record, layer, input)
+        layer._check_input_dim(input)
+        return _entry.normalize_together_as(record, layer, input)
+    record.latest = (False, "PyTorch's SyncBatchNorm needs an ordinary tensor on a GPU")
+    return _ALL_PROCESSES(layer, input)
+
+
+def _timms(record: Record, layer: Any, x: Any) -> Any:
+    """BatchNormAct2d repeats PyTorch's forward method, and goes on with two children."""
+    y = None
+    if isinstance(x, Tensor) and x.dim() == 4:
+        y = _entry.normalize_as(record, layer, x)
+    if y is None:
+        return type(layer).forward(layer, x)
+    children = layer._modules
+    if "drop" in children and "act" in children:
+        return children["act"](children["drop"](y))
+    return layer.act(layer.drop(y))
+
+
+def _subclass(record: Record, layer: Any, /, *args: Any, **kwargs: Any) -> Any:
+    record.latest = (False, "its forward does not call torch.nn.functional.batch_norm")
+    with _entry.Redirection(record, layer, synchronizes=False):
+        return type(layer).forward(layer, *args, **kwargs)
+
+
+def _frozen_layer(form: _frozen.Frozen, record: Record, layer: Any, /, *args: Any, **kwargs: Any) -> Any:
+    y, buffers = None, layer._buffers
+    if len(args) == 1 and not kwargs and type(args[0]) in (Tensor, Pending):
+        x = args[0]
+        weight, bias, mean, variance = [
+            buffers[name] if name in buffers else getattr(layer, name) for name in _frozen.ARRAYS
+        ]
+        with unseen():
+            fits = x.dim() == 4 and not (mean.requires_grad or variance.requires_grad)
+            is_promoted = fits and form.promotes and x.dtype != weight.dtype
+        if is_promoted:
+            x = x.to(torch.promote_types(x.dtype, weight.dtype))
+        if fits:
+            eps = layer.eps if form.eps is None else form.eps
+            arrays = (weight, bias, mean, variance)
+            y = _entry.normalize(record, x, arrays, None, False, eps, 0.0, layer.training)
+    if y is None:
+        return type(layer).forward(layer, *args, **kwargs)
+    return layer.act(layer.drop(y)) if form.has_tail else y
+
+
+def _sparseconvnets(record: Record, layer: Any, input: Any) -> Any:
+    # Older versions of SparseConvNet have the second pair of names.
+    newer = "running_mean" in layer._buffers
+    mean = layer.running_mean if newer else layer.runningMean
+    variance = layer.running_var if newer else layer.runningVar
+    arrays = (getattr(layer, "weight", None), getattr(layer, "bias", None), mean, variance)
+    x = input.features
+    if x.dim() != 2 or not x.numel() or needs_pytorchs_operators() or not _dispatch.are_plain(x, *arrays):
+        record.latest = (False, "its input is empty, or is no ordinary matrix")
+        return type(layer).forward(layer, input)
+    prepared = _dispatch.prepare(x, arrays)
+    call = Call(x, prepared, None, layer.training, layer.eps, 1 - layer.momentum)
+    output = type(input)()
+    output.metadata, output.spatial_size = input.metadata, input.spatial_size
+    activation = (float(layer.leakiness), None)
+    output.features = call.run(None, activation)
+    record.latest = (True, None, False, activation)
+    if layer.training:
+        _dispatch.stored(output.features, arrays, prepared)
+    return output
+
+
+def _activation(function: object, _record: Record, module: Any, input: Any) -> Any:
+    """Spares a pending input the way through __torch_function__, which takes as long as a launch."""
+    if type(input) is Pending:
+        found = _activations.of_call(function, (), vars(module))
+        if found is not None:
+            with unseen():
+                y = _flow.activate(input._result, input, *found)
+            if not local.flow.open:
+                _flow.stop_watching()
+            if y is not None:
+                return y
+    return type(module).forward(module, input)
+
+
+def _is_defined_in(method: object, package: str, class_name: str) -> bool:
+    module, name = getattr(method, "__module__", None), getattr(method, "__qualname__", None)
+    return str(module).split(".")[0] == package and name == f"{class_name}.forward"
+
+
+def is_sparseconvnets(layer: nn.Module) -> bool:
+    return _is_defined_in(type(layer).forward, "sparseconvnet", "BatchNormalization")
+
+
+def is_activation(module: nn.Module) -> bool:
+    return type(module).forward in _ACTIVATIONS
+
+
+def layer_runner(module: nn.Module) -> Runner | None:
+    """None unless `module` is a batch norm that the kernels can run."""
+    kind = type(module)
+    if issubclass(kind, Layer) or is_extended(kind):
+        return _as_written
+    if is_sparseconvnets(module):
+        return _sparseconvnets
+    if not issubclass(kind, _BatchNorm):
+        form = _frozen.recognize(kind.forward)
+        return None if form is None else functools.partial(_frozen_layer, form)
+    if kind.__module__.startswith("torch.ao."):
+        return None
+    if kind.forward is _ONE_PROCESS:
+        return _pytorchs
+    if kind.forward is _ALL_PROCESSES:
+        return _pytorchs_synchronized
+    return _timms if _is_defined_in(kind.forward, "timm", "BatchNormAct2d") else _subclass
+
+
+def runner(module: nn.Module) -> Runner:
+    if is_activation(module):
+        return functools.partial(_activation, _ACTIVATIONS[type(module).forward])
+    return layer_runner(module) or _as_written
