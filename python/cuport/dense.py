@@ -154,7 +154,7 @@ def _require_usual_call(module: Any, base: Any, label: str) -> None:
     from torch import nn
 
     function = getattr(module.forward, "__func__", None)
-    if getattr(function, "_cuport", False):  # The forward of cuport.torch.convert only speeds up.
+    if getattr(function, "_cuport", None) is function:  # convert's forward only speeds up.
         function = getattr(function, "__wrapped__", None)
     if (
         function is not base.forward

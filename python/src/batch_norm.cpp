@@ -1,87 +1,24 @@
-// Batch norm's steps on PyTorch's tensors. Each runs where its input is, and allocates its results.
-// Up to tens of megabytes a GPU finishes before the host does, so this work is not left to Python.
+#include "batch_norm.hpp"
+
 #include <cuport/batch_norm.hpp>
 
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/tuple.h>
 
-#include <cstdint>
-#include <initializer_list>
-#include <optional>
-#include <tuple>
 #include <type_traits>
 
 #include "arrays.hpp"
 #include "module.hpp"
-#include "pytorch.hpp"
 
 namespace nb = nanobind;
 
 namespace cuport::detail::python {
 namespace {
 
-enum class step : std::uint8_t {
-  train,
-  infer,
-  apply,
-  backward,
-  inference_backward,
-  backward_reduce,
-  backward_apply,
-};
-
-/// Epsilon, momentum, the negative slope and a batch_norm::activation.
-using settings = std::tuple<double, double, double, int>;
-
 batch_norm::options options_of(const settings& chosen) {
   const auto [epsilon, momentum, slope, activation] = chosen;
   return {epsilon, batch_norm::convention::pytorch, momentum, slope,
           static_cast<batch_norm::activation>(activation)};
 }
-
-// Whether the kernels take these as the per-channel arrays of `input`: all of one type.
-bool suit(const tensor& input, std::initializer_list<nb::handle> arrays) {
-  const layout& data = input.elements();
-  std::optional<nb::dlpack::dtype> common;
-  for (const nb::handle each : arrays) {
-    if (each.is_none()) continue;
-    const tensor array = tensor::if_plain(each);
-    const layout& values = array.elements();
-    if (values.rank != 1 || values.extents[0] != data.extents[1] ||
-        (values.extents[0] > 1 && values.strides[0] != 1) ||
-        values.location.device != data.location.device ||
-        array.type() != common.value_or(array.type())) {
-      return false;
-    }
-    common = array.type();
-  }
-  return !common || *common == input.type() ||
-         (input.type().bits == 16 && *common == nb::dtype<float>());
-}
-
-std::optional<int> ready_on(nb::handle x, nb::handle weight, nb::handle bias, nb::handle mean,
-                            nb::handle variance) {
-  const tensor input = tensor::if_plain(x);
-  const layout& data = input.elements();
-  if (!is_real(input.type()) || data.rank < 2 || data.empty() ||
-      (data.extents[0] == 1 && data.extents[2] == 1) || input.is_transposed() ||
-      !suit(input, {weight, bias, mean, variance})) {
-    return std::nullopt;
-  }
-  return data.location.device;
-}
-
-bool is_like(nb::handle other, nb::handle x) {
-  const tensor a = tensor::if_plain(other), b = tensor::if_plain(x);
-  return a.given() && a.type() == b.type() &&
-         a.elements().location.device == b.elements().location.device &&
-         other.attr("shape").equal(x.attr("shape"));
-}
-
-// `saved` is one tensor, since each allocation costs microseconds. It has the mean and the inverse
-// deviation, and may go on with the four rows of saved_statistics::layer.
-constexpr int statistics_rows = 2;
-constexpr int all_saved_rows = 6;
 
 // Makes views of the types that an input decides for the other tensors.
 template <class T, int Rank>
@@ -121,13 +58,11 @@ struct views_for {
 
   /// What the forward pass used: its own copy, if it kept one.
   static batch_norm::parameters<statistic> layer(
-      const batch_norm::saved_statistics<statistic>& kept, const tensor& weight, const tensor& bias,
-      nb::handle mean, nb::handle variance) {
+      const batch_norm::saved_statistics<statistic>& kept, const layer_arrays& given) {
     const view<statistic, 2> copy = kept.layer;
     if (copy.extent(0) > 0) return {row(copy, 0), row(copy, 1), row(copy, 2), row(copy, 3)};
-    return {weight.as<statistic>(), bias.as<statistic>(),
-            tensor("running_mean", mean).as<statistic>(),
-            tensor("running_var", variance).as<statistic>()};
+    return {given.weight.as<statistic>(), given.bias.as<statistic>(), given.mean.as<statistic>(),
+            given.variance.as<statistic>()};
   }
 };
 
@@ -166,104 +101,133 @@ step step_of(int what, step first, step last) {
 }
 
 // The kernels are fast only when all tensors run the same way. A copy goes into `room`, if given.
-tensor laid_out_as(const tensor& input, const char* name, nb::handle source,
+tensor laid_out_as(const tensor& input, const char* name, const tensor& given,
                    const tensor& room = {}) {
-  const tensor given(name, source);
   if (!given.given() || given.has_strides_of(input)) return given.readable();
   tensor copy = room.given() ? room : input.new_like(name);
   copy.copy_from(given);
   return copy;
 }
 
-nb::tuple forward(int what, nb::handle x, nb::handle weight, nb::handle bias, nb::handle mean,
-                  nb::handle variance, const settings& chosen, nb::handle count,
-                  nb::handle residual, int saved_rows, nb::handle moments, bool reuse_workspace) {
-  const step which = step_of(what, step::train, step::apply);
-  const tensor input = tensor("input", x, 2).readable();
-  const place where = input.where();
-  const tensor output = input.new_like("output");
-  const tensor added = laid_out_as(input, "residual", residual, output);
-  const std::int64_t channels = input.elements().extents[1];
-  const tensor saved =
-      saved_rows == 0 ? tensor() : input.new_statistics("saved", saved_rows, channels);
-  const bool trains = which == step::train;
-  const tensor bytes = trains ? workspace_for(input, where, reuse_workspace) : tensor();
-  const auto counter = trains ? counter_for(input, count) : view<std::int64_t>();
-  with_views_for(input, [&](auto views) {
-    const auto from = views.data(input), to = views.data(output), extra = views.data(added);
-    const auto kept = views.saved(saved);
-    const auto totals = tensor("moments", moments).as<double, 2>();
-    const auto scratch = bytes.as<std::byte>(bytes.type());
-    const batch_norm::options options = options_of(chosen);
-    const auto run = [&](const auto& layer) {
-      const nb::gil_scoped_release unlocked;
-      if (trains) {
-        batch_norm::train(where, from, to, layer, kept, options, scratch, extra, counter);
-      } else if (which == step::infer) {
-        batch_norm::infer(where, from, to, layer, options, extra, kept);
-      } else {
-        batch_norm::apply(where, from, to, totals, layer, kept, options, extra);
-      }
-    };
-    views.template with_views<batch_norm::parameters>(
-        run, tensor("weight", weight), tensor("bias", bias), tensor("running_mean", mean),
-        tensor("running_var", variance));
-  });
-  if (!count.is_none() && counter.empty()) count.attr("add_")(1);
-  return nb::make_tuple(output.object(), saved.object());
-}
-
 tensor gradient_for(const tensor& source, const char* name, nb::handle wanted) {
   return source.given() && nb::cast<bool>(wanted) ? source.new_like(name) : tensor();
 }
 
-nb::tuple backward(int what, nb::handle x, nb::handle d_y, nb::handle weight, nb::handle bias,
-                   nb::handle mean, nb::handle variance, nb::handle saved, const settings& chosen,
-                   const nb::tuple& wanted, nb::handle residual, nb::handle y, nb::handle sums,
-                   bool reuse_workspace, bool overwrite_x) {
-  if (wanted.size() < 3) throw argument_error("`wanted` must have an entry for each gradient.");
-  const step which = step_of(what, step::backward, step::backward_apply);
-  const tensor input = tensor("input", x, 2).readable();
-  const place where = input.where();
-  const tensor scale("weight", weight);
-  const tensor shift("bias", bias);
-  const tensor d_input = overwrite_x ? input : gradient_for(input, "d_input", wanted[0]);
-  const tensor d_weight = gradient_for(scale, "d_weight", wanted[1]);
-  const tensor d_bias = gradient_for(shift, "d_bias", wanted[2]);
-  const tensor added = laid_out_as(input, "residual", residual);
-  const tensor output = laid_out_as(input, "output", y);
-  const tensor d_residual =
-      added.given() || output.given() ? input.new_like("d_residual") : tensor();
-  const tensor d_output =
-      laid_out_as(input, "d_output", d_y, d_residual.given() || overwrite_x ? d_residual : d_input);
-  const tensor bytes =
-      which == step::backward_apply ? tensor() : workspace_for(input, where, reuse_workspace);
+}  // namespace
+
+forward_results forward(step which, const tensor& x, const place& where, const layer_arrays& layer,
+                        const settings& chosen, const forward_extras& extras) {
+  const tensor input = x.readable();
+  const tensor output = input.new_like("output");
+  const tensor added = laid_out_as(input, "residual", {"residual", extras.residual}, output);
+  const std::int64_t channels = input.elements().extents[1];
+  const tensor saved = extras.saved_rows == 0
+                           ? tensor()
+                           : input.new_statistics("saved", extras.saved_rows, channels);
+  const bool trains = which == step::train;
+  const tensor bytes = trains ? workspace_for(input, where, extras.reuse_workspace) : tensor();
+  const auto counter = trains ? counter_for(input, extras.count) : view<std::int64_t>();
   with_views_for(input, [&](auto views) {
-    const auto from = views.data(input), given = views.data(d_output), to = views.data(d_input);
-    const auto kept = views.saved({"saved", saved});
-    const auto layer = views.layer(kept, scale, shift, mean, variance);
-    const auto extra = views.residuals(added, d_residual, output);
-    const auto totals = tensor("sums", sums).as<double, 2>();
+    const auto from = views.data(input), to = views.data(output), extra = views.data(added);
+    const auto kept = views.saved(saved);
+    const auto totals = tensor("moments", extras.moments).as<double, 2>();
     const auto scratch = bytes.as<std::byte>(bytes.type());
     const batch_norm::options options = options_of(chosen);
-    const auto run = [&](const auto& gradients) {
+    const auto run = [&](const auto& arrays) {
       const nb::gil_scoped_release unlocked;
-      if (which == step::backward) {
-        batch_norm::backward(where, from, given, to, layer, kept, gradients, options, scratch,
-                             extra);
-      } else if (which == step::inference_backward) {
-        batch_norm::inference_backward(where, from, given, to, layer, gradients, options, scratch,
-                                       extra);
-      } else if (which == step::backward_reduce) {
-        batch_norm::backward_reduce(where, from, given, totals, layer, kept, gradients, options,
-                                    scratch, extra);
+      if (trains) {
+        batch_norm::train(where, from, to, arrays, kept, options, scratch, extra, counter);
+      } else if (which == step::infer) {
+        batch_norm::infer(where, from, to, arrays, options, extra, kept);
       } else {
-        batch_norm::backward_apply(where, from, given, to, totals, layer, kept, options);
+        batch_norm::apply(where, from, to, totals, arrays, kept, options, extra);
       }
     };
-    views.template with_views<batch_norm::parameter_gradients>(run, d_weight, d_bias);
+    views.template with_views<batch_norm::parameters>(run, layer.weight, layer.bias, layer.mean,
+                                                      layer.variance);
   });
-  return nb::make_tuple(d_input.object(), d_weight.object(), d_bias.object(), d_residual.object());
+  if (!extras.count.is_none() && counter.empty()) extras.count.attr("add_")(1);
+  return {output, saved};
+}
+
+gradients backward(step which, const tensor& x, const tensor& d_y, const layer_arrays& layer,
+                   const tensor& saved, const settings& chosen, const nb::tuple& wanted,
+                   const backward_extras& extras) {
+  if (wanted.size() < 3) throw argument_error("`wanted` must have an entry for each gradient.");
+  const tensor input = x.readable();
+  const place where = input.where();
+  const tensor added = laid_out_as(input, "residual", {"residual", extras.residual});
+  const tensor output = laid_out_as(input, "output", {"output", extras.y});
+  gradients found{extras.overwrite_x ? input : gradient_for(input, "d_input", wanted[0]),
+                  gradient_for(layer.weight, "d_weight", wanted[1]),
+                  gradient_for(layer.bias, "d_bias", wanted[2]),
+                  {}};
+  tensor room = extras.overwrite_x ? tensor() : found.d_x;
+  if (extras.overwrite_y) {
+    found.d_residual = output;
+    room = {};
+  } else if (added.given() || output.given()) {
+    room = found.d_residual = input.new_like("d_residual");
+  }
+  const tensor d_output = laid_out_as(input, "d_output", d_y, room);
+  const tensor bytes = which == step::backward_apply
+                           ? tensor()
+                           : workspace_for(input, where, extras.reuse_workspace);
+  with_views_for(input, [&](auto views) {
+    const auto from = views.data(input), given = views.data(d_output), to = views.data(found.d_x);
+    const auto kept = views.saved(saved);
+    const auto arrays = views.layer(kept, layer);
+    const auto extra = views.residuals(added, found.d_residual, output);
+    const auto totals = tensor("sums", extras.sums).as<double, 2>();
+    const auto scratch = bytes.as<std::byte>(bytes.type());
+    const batch_norm::options options = options_of(chosen);
+    const auto run = [&](const auto& d_arrays) {
+      const nb::gil_scoped_release unlocked;
+      if (which == step::backward) {
+        batch_norm::backward(where, from, given, to, arrays, kept, d_arrays, options, scratch,
+                             extra);
+      } else if (which == step::inference_backward) {
+        batch_norm::inference_backward(where, from, given, to, arrays, d_arrays, options, scratch,
+                                       extra);
+      } else if (which == step::backward_reduce) {
+        batch_norm::backward_reduce(where, from, given, totals, arrays, kept, d_arrays, options,
+                                    scratch, extra);
+      } else {
+        batch_norm::backward_apply(where, from, given, to, totals, arrays, kept, options);
+      }
+    };
+    views.template with_views<batch_norm::parameter_gradients>(run, found.d_weight, found.d_bias);
+  });
+  return found;
+}
+
+namespace {
+
+layer_arrays layer_of(nb::handle weight, nb::handle bias, nb::handle mean, nb::handle variance) {
+  return {{"weight", weight}, {"bias", bias}, {"running_mean", mean}, {"running_var", variance}};
+}
+
+nb::tuple forward_step(int what, nb::handle x, nb::handle weight, nb::handle bias, nb::handle mean,
+                       nb::handle variance, const settings& chosen, nb::handle residual,
+                       int saved_rows, nb::handle moments, bool reuse_workspace) {
+  const tensor input("input", x, 2);
+  const auto [output, saved] =
+      forward(step_of(what, step::train, step::apply), input, input.where(),
+              layer_of(weight, bias, mean, variance), chosen,
+              {nb::none(), residual, saved_rows, moments, reuse_workspace});
+  return nb::make_tuple(output.object(), saved.object());
+}
+
+nb::tuple backward_step(int what, nb::handle x, nb::handle d_y, nb::handle weight, nb::handle bias,
+                        nb::handle mean, nb::handle variance, nb::handle saved,
+                        const settings& chosen, const nb::tuple& wanted, nb::handle residual,
+                        nb::handle y, nb::handle sums, bool reuse_workspace) {
+  const gradients found =
+      backward(step_of(what, step::backward, step::backward_apply), {"input", x, 2},
+               {"d_output", d_y}, layer_of(weight, bias, mean, variance), {"saved", saved}, chosen,
+               wanted, {residual, y, sums, reuse_workspace});
+  return nb::make_tuple(found.d_x.object(), found.d_weight.object(), found.d_bias.object(),
+                        found.d_residual.object());
 }
 
 void statistics(nb::handle x, nb::handle moments) {
@@ -311,18 +275,19 @@ void bind_batch_norm(nb::module_& module) {
   module.attr("HARD_SWISH") = static_cast<int>(batch_norm::activation::hard_swish);
 
   module.def("is_plain", [](nb::handle source) { return tensor::if_plain(source).given(); });
-  module.def("is_like", is_like, optional("other"), nb::arg("x"));
-  module.def("batch_norm_ready_on", ready_on, optional("x"), optional("weight"),
-             optional("bias"), optional("running_mean"), optional("running_var"));
-  module.def("batch_norm_forward", forward, nb::arg("step"), nb::arg("x"), optional("weight"),
+  module.def("is_like", [](nb::handle other, nb::handle x) {
+    const tensor found = tensor::if_plain(other);
+    return found.given() && found.shape() == tensor::if_plain(x).shape();
+  });
+  module.def("batch_norm_forward", forward_step, nb::arg("step"), nb::arg("x"), optional("weight"),
              optional("bias"), optional("running_mean"), optional("running_var"),
-             nb::arg("settings"), optional("count") = nb::none(), optional("residual") = nb::none(),
+             nb::arg("settings"), optional("residual") = nb::none(),
              nb::arg("saved_rows") = 0, optional("moments") = nb::none(), nb::arg("reuse_workspace") = true);
-  module.def("batch_norm_backward", backward, nb::arg("step"), nb::arg("x"), nb::arg("d_y"),
+  module.def("batch_norm_backward", backward_step, nb::arg("step"), nb::arg("x"), nb::arg("d_y"),
              optional("weight"), optional("bias"), optional("running_mean"),
              optional("running_var"), optional("saved"), nb::arg("settings"), nb::arg("wanted"),
              optional("residual") = nb::none(), optional("y") = nb::none(),
-             optional("sums") = nb::none(), nb::arg("reuse_workspace") = true, nb::arg("overwrite_x") = false);
+             optional("sums") = nb::none(), nb::arg("reuse_workspace") = true);
   module.def("batch_norm_statistics", statistics);
   module.def("batch_norm_merge", merge);
 }

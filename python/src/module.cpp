@@ -23,6 +23,8 @@ void translate_argument_error(const std::exception_ptr& thrown, void* /*payload*
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): nanobind's signature.
 NB_MODULE(_native, module) {
+  // A model that outlives the interpreter keeps its records, which is no leak.
+  nb::set_leak_warnings(false);
   nb::register_exception_translator(translate_argument_error);
   module.attr("version") = CUPORT_VERSION_TEXT;
   module.attr("with_cuda") = CUPORT_WITH_CUDA != 0;
@@ -30,6 +32,9 @@ NB_MODULE(_native, module) {
   module.def("resolve_device",
              [](std::string_view name) { return cuport::parse_place(name).resolve().device(); });
   cuport::detail::python::bind_batch_norm(module);
+  cuport::detail::python::bind_context(module);
+  cuport::detail::python::bind_layer_call(module);
+  cuport::detail::python::bind_entries(module);
   cuport::detail::python::bind_dense(module);
   cuport::detail::python::bind_neat(module);
   cuport::detail::python::bind_pytorch(module);

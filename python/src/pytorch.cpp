@@ -41,6 +41,7 @@ struct pytorch {
   nb::object tensor_class, parameter_class, empty_like, new_empty, is_neg, to_dlpack;
   nb::object thread_count, float32, uint8;
   nb::object thread_storage = nb::module_::import_("threading").attr("local")();
+  nb::object dict_name = nb::str("__dict__");
   nb::object current_stream;
   const exchange_table* exchange = nullptr;
 };
@@ -130,7 +131,9 @@ tensor tensor::if_plain(nb::handle source) {
   if (!source.type().is(api.tensor_class) && !source.type().is(api.parameter_class)) return {};
   try {
     tensor found("tensor", source);
-    return found.lacks_memory() || found.is_negated() ? tensor() : found;
+    if (found.lacks_memory() || found.is_negated()) return {};
+    found.is_known_plain_ = true;
+    return found;
   } catch (const nb::python_error& failure) {
     if (!failure.matches(PyExc_Exception)) throw;
     return {};
@@ -141,7 +144,6 @@ tensor tensor::if_plain(nb::handle source) {
 
 void tensor::describe(const dltensor& found, std::size_t least_rank) {
   require_rank(name_, static_cast<std::size_t>(found.ndim), least_rank, most_rank);
-  type_ = found.dtype;
   if (found.data != nullptr) elements_.data = static_cast<char*>(found.data) + found.byte_offset;
   elements_.rank = std::min(found.ndim, layout::most_dimensions);
   elements_.location = location_of(name_, found.device.device_type, found.device.device_id);
@@ -149,13 +151,15 @@ void tensor::describe(const dltensor& found, std::size_t least_rank) {
     elements_.extents[d] = found.shape[d];
     elements_.strides[d] = found.strides[d];
   }
-  is_image_ = found.ndim > elements_.rank;
-  if (is_image_) is_irregular_image_ = !merge_positions(found, elements_);
+  if (found.ndim > elements_.rank) is_irregular_image_ = !merge_positions(found, elements_);
+  form_ = {found.ndim, {}, found.dtype, elements_.location.device};
+  std::copy_n(found.shape, std::min(found.ndim, form::most_dimensions), form_.extents.begin());
 }
 
 // The imaginary part of a conjugate is negated only when PyTorch reads it. Its elements are never
 // neighbours, which spares a vector the call.
 bool tensor::is_negated() const {
+  if (is_known_plain_) return false;
   if (elements_.rank == 1 && elements_.extents[0] > 1 && elements_.strides[0] == 1) return false;
   return torch().is_neg(object_).ptr() == Py_True;
 }
@@ -179,8 +183,9 @@ tensor tensor::readable() const {
 }
 
 bool tensor::is_transposed() const {
+  if (form_.rank > elements_.rank) return false;
   std::int64_t inner = 0;
-  for (int d = elements_.rank - 1; d >= 0 && !is_image_; --d) {
+  for (int d = elements_.rank - 1; d >= 0; --d) {
     if (elements_.extents[d] == 1) continue;
     if (elements_.strides[d] < inner) return true;
     inner = elements_.strides[d];
@@ -204,7 +209,7 @@ tensor tensor::new_like(const char* name) const { return {name, torch().empty_li
 
 tensor tensor::new_statistics(const char* name, std::int64_t rows, std::int64_t columns) const {
   const pytorch& api = torch();
-  if (type_.bits >= 32) return {name, api.new_empty(object_, rows, columns)};
+  if (form_.type.bits >= 32) return {name, api.new_empty(object_, rows, columns)};
   return {name, api.new_empty(object_, rows, columns, nb::arg("dtype") = api.float32)};
 }
 
@@ -216,7 +221,7 @@ tensor tensor::kept_bytes(const char* name, const place& where, std::int64_t siz
   const pytorch& api = torch();
   // The CPU has no stream, and the default one cannot be captured.
   if (where.stream() != nullptr && where.is_capturing()) return new_bytes(name, size);
-  const auto by_stream = nb::cast<nb::dict>(api.thread_storage.attr("__dict__"));
+  const auto by_stream = nb::cast<nb::dict>(api.thread_storage.attr(api.dict_name));
   const nb::tuple key = nb::make_tuple(where.device(), reinterpret_cast<lane>(where.stream()));
   if (PyObject* found = PyDict_GetItem(by_stream.ptr(), key.ptr())) {
     tensor kept(name, found);

@@ -6,6 +6,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -26,6 +27,22 @@ struct layout {
   bool empty() const { return rank == 0 || extents[0] == 0 || extents[1] == 0 || extents[2] == 0; }
 };
 
+/// A tensor's shape, type and device.
+struct form {
+  static constexpr int most_dimensions = 8;
+
+  int rank = 0;
+  std::array<std::int64_t, most_dimensions> extents{};
+  nanobind::dlpack::dtype type;
+  int device = -1;
+
+  /// False past `most_dimensions`.
+  bool operator==(const form& other) const {
+    return rank == other.rank && rank <= most_dimensions && extents == other.extents &&
+           type == other.type && device == other.device;
+  }
+};
+
 /// A torch.Tensor or None, and where its elements are. Every member needs the GIL.
 /// The dimensions from the third on, such as an image's, count as one.
 class tensor {
@@ -42,14 +59,15 @@ class tensor {
 
   bool given() const { return !object_.is_none(); }
   const nanobind::object& object() const { return object_; }
-  nanobind::dlpack::dtype type() const { return type_; }
+  nanobind::dlpack::dtype type() const { return form_.type; }
+  const form& shape() const { return form_; }
   const layout& elements() const { return elements_; }
 
   /// Throws unless it has this rank and type. None gives a view that leaves the argument out.
   template <class T, int Rank = 1>
   view<T, Rank> as(nanobind::dlpack::dtype type = nanobind::dtype<T>()) const {
     if (!given()) return {};
-    require_type(name_, type_, type);
+    require_type(name_, form_.type, type);
     require_rank(name_, static_cast<std::size_t>(elements_.rank), Rank, Rank);
     return view_at<T, Rank>(elements_.data, elements_.extents, elements_.strides,
                             elements_.location);
@@ -86,9 +104,9 @@ class tensor {
 
   const char* name_ = "";
   nanobind::object object_ = nanobind::none();
-  nanobind::dlpack::dtype type_;
+  form form_;
   layout elements_;
-  bool is_image_ = false;
+  bool is_known_plain_ = false;
   bool is_irregular_image_ = false;  // Its strides in `elements_` then mean nothing.
 };
 

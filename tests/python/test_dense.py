@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import torch
 from cuport import dense
+from cuport.torch import convert
 from torch import nn
 from torch._subclasses import FakeTensorMode
 from torch.autograd import forward_ad
@@ -234,7 +235,8 @@ def test_a_forward_that_only_speeds_up_is_accepted():
     model.forward = types.MethodType(faster, model)
     with pytest.raises(ValueError, match="its own"):
         dense.from_sequential(model)
-    faster._cuport = True
+    convert(nn.Sequential(nn.BatchNorm1d(2), model := square()))
+    assert "forward" in vars(model[1])
     torch.testing.assert_close(dense.from_sequential(model).parameters, vectors_of([model]))
 
 

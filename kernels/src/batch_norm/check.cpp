@@ -192,7 +192,7 @@ class request_checks {
       like_input("output", call_.output);
     }
     checks_.require_same_shape("d_residual", call_.d_residual, "input", call_.input);
-    checks_.writes("d_residual", call_.d_residual, {&call_.d_output});
+    checks_.writes("d_residual", call_.d_residual, {&call_.d_output, &call_.output});
   }
 
   void gradients(need d_input) {

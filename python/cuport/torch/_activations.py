@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from typing import Any, Optional
+from typing import Optional
 
 import torch
 from torch import Tensor, nn
@@ -40,20 +39,30 @@ MODULES: dict[type[nn.Module], Activation] = {
     nn.Hardswish: HARDSWISH,
 }
 
-_LEAKY: Activation = (0.01, None)
-_CLAMP: Activation = (1.0, "clamp")
-FUNCTIONS: dict[object, tuple[Activation, bool]] = {
-    **dict.fromkeys((torch.relu, Tensor.relu, functional.relu), (RELU, False)),
-    **dict.fromkeys((torch.relu_, Tensor.relu_), (RELU, True)),
-    functional.leaky_relu: (_LEAKY, False),
-    functional.leaky_relu_: (_LEAKY, True),
-    functional.hardtanh: (_CLAMP, False),
-    functional.relu6: (RELU6, False),
-    functional.silu: (SILU, False),
-    functional.gelu: (GELU, False),
-    functional.hardswish: (HARDSWISH, False),
+
+def coded(activation: Activation) -> tuple[float, int]:
+    """As the compiled module takes it."""
+    return activation[0], CODES[activation[1]]
+
+
+def _spelling(
+    activation: Activation, in_place: bool = False, has_arguments: bool = False
+) -> tuple[float, int, bool, bool]:
+    return (*coded(activation), in_place, has_arguments)
+
+
+FUNCTIONS: dict[object, tuple[float, int, bool, bool]] = {
+    **dict.fromkeys((torch.relu, Tensor.relu, functional.relu), _spelling(RELU)),
+    **dict.fromkeys((torch.relu_, Tensor.relu_), _spelling(RELU, in_place=True)),
+    functional.leaky_relu: _spelling((0.01, None), has_arguments=True),
+    functional.hardtanh: _spelling(RELU6, has_arguments=True),
+    functional.relu6: _spelling(RELU6),
+    functional.silu: _spelling(SILU),
+    functional.gelu: _spelling(GELU, has_arguments=True),
+    functional.hardswish: _spelling(HARDSWISH),
 }
-"""For each, its activation with the default arguments, and whether it always works in place."""
+"""For each: its coded activation, whether it always works in place, and whether keywords can change
+that activation."""
 
 
 def activate(y: Tensor, slope: float, curve: str | None) -> Tensor:
@@ -67,33 +76,6 @@ def activate(y: Tensor, slope: float, curve: str | None) -> Tensor:
     if curve == "silu":
         return functional.silu(y)
     return functional.gelu(y) if curve == "gelu" else functional.hardswish(y)
-
-
-def of_call(
-    function: object, args: tuple[Any, ...], keywords: dict[str, Any]
-) -> tuple[Activation, bool] | None:
-    """For one of FUNCTIONS: the activation, if the kernels have it, and whether it is in place.
-
-    A module's attributes have the names of its function's keywords, and serve as well.
-    """
-    activation, in_place = FUNCTIONS[function]
-    if activation is _LEAKY:
-        slope = args[1] if len(args) > 1 else keywords.get("negative_slope", _LEAKY[0])
-        if type(slope) not in (int, float) or not math.fabs(slope) < 1e38:
-            return None
-        activation = (float(slope), None)
-    elif activation is _CLAMP:
-        if (keywords.get("min_val"), keywords.get("max_val")) != (0, 6):
-            return None
-        activation = RELU6
-    elif len(args) > 1 or (activation is GELU and keywords.get("approximate", "none") != "none"):
-        return None
-    return activation, in_place or bool(keywords.get("inplace"))
-
-
-def name_of(activation: Activation) -> str:
-    slope, curve = activation
-    return curve or ("relu" if slope == 0 else "leaky_relu")
 
 
 def as_module(activation: Activation) -> nn.Module:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, Callable
 
 import torch
-from torch.autograd import forward_ad
 
 HAS_OPERATORS = hasattr(getattr(torch, "library", None), "custom_op")
 
@@ -13,11 +12,11 @@ is_compiling: Callable[[], bool] = (
     torch.compiler.is_compiling if HAS_OPERATORS else torch._utils.is_compiling
 )
 
-functorch_is_active = torch._C._are_functorch_transforms_active
-_tracing_state = torch._C._get_tracing_state
-_dispatch_modes = torch._C._len_torch_dispatch_stack
+# Quicker to ask, and enough where a dispatch mode or a tracer is noticed in another way.
+is_dynamo_compiling: Callable[[], bool] = (
+    torch.compiler.is_dynamo_compiling if HAS_OPERATORS else is_compiling
+)
 _autograd: Any = torch._C._autograd
-_top_hooks = getattr(_autograd, "_top_saved_tensors_default_hooks", None)
 
 
 def is_exporting() -> bool:
@@ -29,35 +28,22 @@ def is_exporting() -> bool:
     return flagged or not torch.compiler.is_dynamo_compiling()
 
 
-def is_transformed() -> bool:
-    """Whether something in PyTorch needs to see each operator."""
-    return (
-        functorch_is_active()
-        or forward_ad._current_level >= 0
-        or _tracing_state() is not None
-        or _dispatch_modes() > 0
-    )
-
-
-def saves_through_hooks() -> bool:
-    """Whether hooks get the tensors that are saved for backward, as in a checkpoint.
-
-    A checkpoint runs its code twice, and needs the same tensors saved both times. What can be fused
-    may differ between the two, so only PyTorch's own operators can promise that.
-    """
-    if _top_hooks is not None:
-        return _top_hooks(True) is not None
-    # Older versions only tell by refusing to turn the hooks off.
+def _probed_hooks(_ignore_tracing: bool) -> object:
+    """Older versions only tell by refusing to turn the hooks off."""
     if not _autograd._saved_tensors_hooks_is_enabled():
-        return False
+        return None
     try:
         _autograd._saved_tensors_hooks_disable("")
-    except RuntimeError:
-        return True
+    except RuntimeError as error:
+        return error
     finally:
         _autograd._saved_tensors_hooks_enable()
-    return False
+    return None
 
 
-def needs_pytorchs_operators() -> bool:
-    return is_transformed() or (torch.is_grad_enabled() and saves_through_hooks())
+saved_tensor_hooks = getattr(_autograd, "_top_saved_tensors_default_hooks", _probed_hooks)
+"""Gives None unless hooks get the tensors that are saved for backward, as in a checkpoint.
+
+A checkpoint runs its code twice, and needs the same tensors saved both times. What can be fused may
+differ between the two, so only PyTorch's own operators can promise that.
+"""

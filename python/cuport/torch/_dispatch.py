@@ -7,8 +7,8 @@ from torch import Tensor
 
 from .. import _native
 from . import _kernels
-from ._call import Arrays
-from ._context import HAS_OPERATORS, is_compiling, is_exporting, is_transformed
+from ._context import HAS_OPERATORS, is_compiling, is_exporting
+from ._kernels import Arrays
 
 if HAS_OPERATORS:
     from . import _operators
@@ -27,7 +27,7 @@ def are_plain(*tensors: Tensor | None) -> bool:
 
 def is_like(residual: Tensor, x: Tensor) -> bool:
     """Whether the kernels can add it: with no broadcasting, and no change of type."""
-    return not is_compiling() and not is_transformed() and _native.is_like(residual, x)
+    return not is_compiling() and not _native.is_transformed() and _native.is_like(residual, x)
 
 
 def laid_out(x: Tensor) -> Tensor:

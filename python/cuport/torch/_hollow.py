@@ -1,12 +1,11 @@
 """A tensor with a shape and a place in autograd's graph, but no values as yet.
 
-_flow.py nearly always sees its first use, and gives it an ordinary tensor's insides. This is for the
-uses that bypass Python's __torch_function__: an autograd.Function, TorchScript, or an extension.
+The fusion nearly always sees its first use, and gives it an ordinary tensor's insides. This is for
+the uses that bypass Python's __torch_function__: an autograd.Function, TorchScript, or an extension.
 """
 
 from __future__ import annotations
 
-import copy
 from typing import Any, Callable
 
 import torch
@@ -14,7 +13,7 @@ from torch import Tensor
 from torch.autograd import Function
 from torch.utils._pytree import tree_map_only
 
-from ._call import Call
+from .. import _native
 from ._plain import Gradients
 
 
@@ -51,7 +50,7 @@ class Hollow(Tensor):
         return self._values.tolist()
 
 
-def _like(kind: type[Hollow], x: Tensor) -> Hollow:
+def hollow_like(kind: type[Hollow], x: Tensor) -> Hollow:
     made: Hollow = Tensor._make_wrapper_subclass(
         kind, x.shape, None, None, None, x.dtype, torch.strided, x.device, False, False, "strides"
     )
@@ -59,40 +58,59 @@ def _like(kind: type[Hollow], x: Tensor) -> Hollow:
 
 
 class _Unfused(Function):
-    """Takes the gradient of a hollow tensor that C++ code got hold of."""
+    """Gives a hollow tensor its history, which only serves if C++ code gets hold of the tensor."""
 
     @staticmethod
     def forward(
-        ctx: Any, x: Tensor, weight: object, bias: object, residual: object, rest: tuple[Any, Call]
+        ctx: Any, x: Tensor, weight: object, bias: object, residual: object, rest: tuple[Hollow, Any]
     ) -> Tensor:
-        kind, ctx.call = rest
-        return _like(kind, x)
+        made, ctx.call = rest
+        return made
 
     @staticmethod
     def backward(ctx: Any, d_y: Tensor) -> Gradients:
-        call, wanted = copy.copy(ctx.call), ctx.needs_input_grad
-        if call.training:
-            call.mean = call.variance = call.count = None
-        names = [name for name, want in zip(("x", "weight", "bias"), wanted) if want]
-        found = {}
-        if names:
-            create_graph = torch.is_grad_enabled()
-            with torch.enable_grad():
-                # Aliases, so that asking for gradients here fires none of the originals' hooks.
-                aliases = [getattr(call, name).view_as(getattr(call, name)) for name in names]
-                for name, alias in zip(names, aliases):
-                    setattr(call, name, alias)
-                y = call.run()
-            found = dict(zip(names, torch.autograd.grad(y, aliases, d_y, create_graph=create_graph)))
-        d_residual = d_y if wanted[3] else None
-        return found.get("x"), found.get("weight"), found.get("bias"), d_residual, None
+        wanted, create_graph = ctx.needs_input_grad, torch.is_grad_enabled()
+        with torch.enable_grad():
+            # Aliases, so that asking for gradients here fires none of the originals' hooks.
+            aliases = [None if each is None else each.view_as(each) for each in ctx.call.sources]
+            y = ctx.call.again(*aliases).run()
+        inputs: list[Any] = [each for each, want in zip(aliases, wanted) if want]
+        found = iter(inputs and torch.autograd.grad(y, inputs, d_y, create_graph=create_graph))
+        gradients = [next(found) if want else None for want in wanted[:3]]
+        return (*gradients, d_y if wanted[3] else None, None)
 
 
-_record: Callable[..., Hollow] = super(Function, _Unfused).apply
+record: Callable[..., Hollow] = super(Function, _Unfused).apply
 
 
-def hollow(kind: type[Hollow], call: Call, residual: Tensor | None) -> Hollow:
-    """Stands for call.run(residual)."""
-    if torch.is_grad_enabled():
-        return _record(call.x, call.weight, call.bias, residual, (kind, call))
-    return _like(kind, call.x)
+def _can_wait_for(x: Tensor) -> bool:
+    return not (x.is_cuda and torch.cuda.is_current_stream_capturing())
+
+
+def compute_late(
+    compute: Callable[[], Tensor], x: Tensor, tensor: Hollow | None, replaces: bool, inference: bool
+) -> None:
+    """Runs a batch norm whose hollow result did not go where it was expected to.
+
+    With `replaces`, `compute` makes an ordinary tensor of it. Otherwise it returns the values.
+    """
+    # The model may have ordered its streams as if the kernel had long been launched.
+    waits = x.is_cuda and _can_wait_for(x)
+    if waits:
+        torch.cuda.synchronize(x.device)
+    if replaces:
+        compute()
+    else:
+        with torch._C._DisableTorchDispatch(), torch._C._DisableFuncTorch():  # type: ignore[attr-defined]
+            with torch.inference_mode(inference), torch.no_grad():
+                values = compute()
+                if tensor is not None:
+                    tensor._fill(values)
+    if waits:
+        torch.cuda.synchronize(x.device)
+
+
+def is_unchanged(call: _native.Call, residual: Tensor | None, tensor: Tensor) -> bool:
+    """Whether a computed result is still what `call` gives. An extension's writes go unseen."""
+    with torch.no_grad():
+        return _can_wait_for(tensor) and torch.equal(call.run(residual), tensor)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Callable
+from typing import Callable, Optional
 
 import torch
 from torch import Tensor
 
 from .. import _native
 
+Arrays = tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor], Optional[Tensor]]
+"""The weight, bias, running mean and running variance."""
+
 Settings = tuple[float, float, float, int]
 """Epsilon, momentum, the negative slope and the activation's code."""
-
-NO_ACTIVATION = (1.0, _native.LEAKY_RELU)
-LINEAR_PIECES = (NO_ACTIVATION, (0.0, _native.LEAKY_RELU))
-"""The last two settings for no activation and for ReLU, whose derivatives the output shows."""
 
 # The public spelling builds a Stream object, which takes longer than a launch.
 current_stream: Callable[[int], int] = getattr(

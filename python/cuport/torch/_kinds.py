@@ -10,11 +10,10 @@ from torch import Tensor, distributed, nn
 from torch.nn import functional
 from torch.nn.modules.batchnorm import _BatchNorm
 
-from . import _activations, _dispatch, _entry, _flow, _frozen
-from ._call import Call
-from ._context import needs_pytorchs_operators
-from ._flow import Pending, local, unseen
-from ._habits import Record
+from .. import _native
+from .._native import Record, normalize_as
+from . import _activations, _dispatch, _entry, _frozen
+from ._flow import Pending, unseen
 from ._layers import Layer
 from ._synchronized import is_extended
 
@@ -31,20 +30,13 @@ _ACTIVATIONS = {
 }
 
 
-def _as_written(_record: Record, module: Any, /, *args: Any, **kwargs: Any) -> Any:
+def as_written(_record: Record, module: Any, /, *args: Any, **kwargs: Any) -> Any:
     """For a module that holds batch norms, or one whose forward method is cuport's."""
     return type(module).forward(module, *args, **kwargs)
 
 
 def _pytorchs(record: Record, layer: Any, input: Any) -> Any:
-    y = None
-    if isinstance(input, Tensor):
-        if local.flow.open:
-            with unseen():  # The mode would take microseconds to answer.
-                layer._check_input_dim(input)
-        else:
-            layer._check_input_dim(input)
-        y = _entry.normalize_as(record, layer, input)
+    y = normalize_as(record, layer, input)
     return _ONE_PROCESS(layer, input) if y is None else y
 
 
@@ -55,16 +47,14 @@ def _pytorchs_synchronized(record: Record, layer: Any, input: Any) -> Any:
         if distributed.get_world_size(layer.process_group) == 1:
             return _pytorchs(record, layer, input)
         layer._check_input_dim(input)
-        return _entry.normalize_together_as(record, layer, input)
-    record.latest = (False, "PyTorch's SyncBatchNorm needs an ordinary tensor on a GPU")
+        return _entry.together_as(record, layer, input)
+    record.outcome = (False, "PyTorch's SyncBatchNorm needs an ordinary tensor on a GPU")
     return _ALL_PROCESSES(layer, input)
 
 
 def _timms(record: Record, layer: Any, x: Any) -> Any:
     """BatchNormAct2d repeats PyTorch's forward method, and goes on with two children."""
-    y = None
-    if isinstance(x, Tensor) and x.dim() == 4:
-        y = _entry.normalize_as(record, layer, x)
+    y = normalize_as(record, layer, x)
     if y is None:
         return type(layer).forward(layer, x)
     children = layer._modules
@@ -74,7 +64,7 @@ def _timms(record: Record, layer: Any, x: Any) -> Any:
 
 
 def _subclass(record: Record, layer: Any, /, *args: Any, **kwargs: Any) -> Any:
-    record.latest = (False, "its forward does not call torch.nn.functional.batch_norm")
+    record.outcome = (False, "its forward does not call torch.nn.functional.batch_norm")
     with _entry.Redirection(record, layer, synchronizes=False):
         return type(layer).forward(layer, *args, **kwargs)
 
@@ -94,7 +84,7 @@ def _frozen_layer(form: _frozen.Frozen, record: Record, layer: Any, /, *args: An
         if fits:
             eps = layer.eps if form.eps is None else form.eps
             arrays = (weight, bias, mean, variance)
-            y = _entry.normalize(record, x, arrays, None, False, eps, 0.0, layer.training)
+            y = _native.normalize_with(record, x, arrays, False, eps, 0.0, layer.training)
     if y is None:
         return type(layer).forward(layer, *args, **kwargs)
     return layer.act(layer.drop(y)) if form.has_tail else y
@@ -107,33 +97,24 @@ def _sparseconvnets(record: Record, layer: Any, input: Any) -> Any:
     variance = layer.running_var if newer else layer.runningVar
     arrays = (getattr(layer, "weight", None), getattr(layer, "bias", None), mean, variance)
     x = input.features
-    if x.dim() != 2 or not x.numel() or needs_pytorchs_operators() or not _dispatch.are_plain(x, *arrays):
-        record.latest = (False, "its input is empty, or is no ordinary matrix")
+    if x.dim() != 2 or not x.numel() or _native.needs_pytorchs_operators() or not _dispatch.are_plain(x, *arrays):
+        record.outcome = (False, "its input is empty, or is no ordinary matrix")
         return type(layer).forward(layer, input)
     prepared = _dispatch.prepare(x, arrays)
-    call = Call(x, prepared, None, layer.training, layer.eps, 1 - layer.momentum)
+    call = _native.Call(x, prepared, None, layer.training, layer.eps, 1 - layer.momentum)
     output = type(input)()
     output.metadata, output.spatial_size = input.metadata, input.spatial_size
-    activation = (float(layer.leakiness), None)
+    activation = _activations.coded((float(layer.leakiness), None))
     output.features = call.run(None, activation)
-    record.latest = (True, None, False, activation)
+    record.outcome = (True, None, False, activation)
     if layer.training:
         _dispatch.stored(output.features, arrays, prepared)
     return output
 
 
-def _activation(function: object, _record: Record, module: Any, input: Any) -> Any:
-    """Spares a pending input the way through __torch_function__, which takes as long as a launch."""
-    if type(input) is Pending:
-        found = _activations.of_call(function, (), vars(module))
-        if found is not None:
-            with unseen():
-                y = _flow.activate(input._result, input, *found)
-            if not local.flow.open:
-                _flow.stop_watching()
-            if y is not None:
-                return y
-    return type(module).forward(module, input)
+def _activation(spelling: tuple[Any, ...], _record: Record, module: Any, input: Any) -> Any:
+    y = _native.activate_directly(input, spelling, vars(module)) if type(input) is Pending else None
+    return type(module).forward(module, input) if y is None else y
 
 
 def _is_defined_in(method: object, package: str, class_name: str) -> bool:
@@ -153,7 +134,7 @@ def layer_runner(module: nn.Module) -> Runner | None:
     """None unless `module` is a batch norm that the kernels can run."""
     kind = type(module)
     if issubclass(kind, Layer) or is_extended(kind):
-        return _as_written
+        return as_written
     if is_sparseconvnets(module):
         return _sparseconvnets
     if not issubclass(kind, _BatchNorm):
@@ -170,5 +151,5 @@ def layer_runner(module: nn.Module) -> Runner | None:
 
 def runner(module: nn.Module) -> Runner:
     if is_activation(module):
-        return functools.partial(_activation, _ACTIVATIONS[type(module).forward])
-    return layer_runner(module) or _as_written
+        return functools.partial(_activation, _activations.FUNCTIONS[_ACTIVATIONS[type(module).forward]])
+    return layer_runner(module) or as_written

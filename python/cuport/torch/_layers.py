@@ -12,11 +12,11 @@ import torch
 from torch import Tensor, distributed, fx, nn
 from torch.nn.modules.batchnorm import _BatchNorm, _NormBase
 
+from .. import _native
 from . import _dispatch, _entry, _fx
-from ._activations import CODES, IDEMPOTENT, NONE, Activation, activate
+from ._activations import CODES, IDEMPOTENT, NONE, Activation, activate, coded
 from ._attach import keeper_of
-from ._call import Call, momentum_of, state_of, usual_call
-from ._context import is_compiling, needs_pytorchs_operators
+from ._context import is_compiling
 from ._epsilon import GuardedEpsilon
 from ._undo import set_class
 
@@ -213,12 +213,12 @@ class Layer(_NormBase):
             return self._compiled(x, residual, activation)
         site = keeper_of(self)
         if site is not None and residual is None and activation == NONE:
-            y = _entry.normalize_as(site.record, self, x)
+            y = _native.normalize_as(site.record, self, x)
             return self._plain_forward(x) if y is None else y  # type: ignore[no-any-return]
-        y = None if needs_pytorchs_operators() else self._on_kernels(x, residual, activation)
+        y = None if _native.needs_pytorchs_operators() else self._on_kernels(x, residual, activation)
         if site is not None:
-            fused = (True, None, residual is not None, activation)
-            site.record.latest = fused if y is not None else (False, "PyTorch must run this call")
+            fused = (True, None, residual is not None, coded(activation))
+            site.record.outcome = fused if y is not None else (False, "PyTorch must run this call")
         return self._in_pytorch(x, residual, activation) if y is None else y
 
     def _in_pytorch(self, x: Tensor, residual: Tensor | None, activation: Activation) -> Tensor:
@@ -228,19 +228,18 @@ class Layer(_NormBase):
     def _on_kernels(
         self, x: Tensor, residual: Tensor | None, activation: Activation
     ) -> Tensor | None:
-        arrays, count = state_of(self)
-        training = self.training or arrays[2] is None
-        call = usual_call(x, arrays, count, training, self._eps, self.momentum)
+        call = _native.usual_call(self, x)
         if call is not None:
-            return call.run(residual, activation)
+            return call.run(residual, coded(activation))
+        arrays, count, training = _native.state_of(self)
         # PyTorch's own tests have a negative momentum, which the kernels refuse.
         if not _dispatch.are_plain(x, *arrays) or (self.momentum or 0) < 0:
             return None
         self._check_sizes(x, arrays, training)
         prepared = _dispatch.prepare(x, arrays)
-        momentum = momentum_of(self.momentum, count) if self.training else 0
-        call = Call(_dispatch.laid_out(x), prepared, count, training, self._eps, float(momentum))
-        y = call.run(residual, activation)
+        momentum = _native.momentum_of(self.momentum, count) if self.training else 0
+        call = _native.Call(_dispatch.laid_out(x), prepared, count, training, self._eps, momentum)
+        y = call.run(residual, coded(activation))
         return _dispatch.stored(y, arrays, prepared) if training else y
 
     def _check_sizes(self, x: Tensor, arrays: tuple[Any, ...], alone_in_training: bool) -> None:
@@ -274,16 +273,8 @@ class Layer(_NormBase):
 
     def _together(self, x: Tensor, residual: Tensor | None, activation: Activation) -> Tensor:
         site = keeper_of(self)
-        arrays, count = state_of(self)
-        self._check_sizes(x, arrays, False)
-        if residual is None and activation == NONE:
-            return _entry.normalize_together_as(site and site.record, self, x)
-        momentum = momentum_of(self.momentum, count)
-        call, prepared = _entry.together(x, arrays, self.process_group, self._eps, momentum)
-        if site is not None:
-            site.record.latest = (True, None, residual is not None, activation)
-        y = _dispatch.stored(call.run(residual, activation), arrays, prepared)
-        return _dispatch.counted(y, count)
+        self._check_sizes(x, _native.state_of(self)[0], False)
+        return _entry.together_as(site and site.record, self, x, residual, activation)
 
 
 class BatchNorm(Layer):

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from torch import nn
 
-from . import _activations, _attach
-from ._activations import NONE, Activation
+from . import _attach
+from ._activations import CURVES, NONE, coded
 from ._convert import batch_norms_of
-from ._habits import Habit
 from ._site import Site
 from ._warning import by_reason
 
@@ -54,29 +53,22 @@ def report(model: nn.Module) -> Report:
             site = _attach.keeper_of(layers[path])
             if not isinstance(site, Site) or not _attach.is_attached(layers[path]):
                 found[path] = _fusion(False, "it has not been converted")
-            elif isinstance(site.record.latest, Habit):
-                found[path] = _of_habit(site.record.latest)
             else:
-                found[path] = _fusion(*site.record.latest)
+                found[path] = _fusion(*site.record.outcome)
     return found
 
 
 def _fusion(
-    on_kernels: bool, reason: Any, residual: bool = False, activation: Activation | None = None
+    on_kernels: bool, reason: Any, residual: bool = False, activation: tuple[float, int] | None = None
 ) -> Fusion:
-    if activation is not None and activation != NONE:
-        return Fusion(on_kernels, residual, _activations.name_of(activation), None)
+    if activation is not None and activation != coded(NONE):
+        name = CURVES[activation[1]] or ("relu" if activation[0] == 0 else "leaky_relu")
+        return Fusion(on_kernels, residual, name, None)
     if not isinstance(reason, str):
         name = getattr(reason, "__name__", "no activation")
         name = getattr(reason.__self__, "__name__", name) if name == "__get__" else name
         reason = "it has no activation" if reason is None else f"`{name}` comes next"
     return Fusion(on_kernels, residual, None, reason)
-
-
-def _of_habit(habit: Habit) -> Fusion:
-    if habit.sum is not None and habit.reason is None and habit.activation is None:
-        return _fusion(True, habit.sum.reason, True, habit.sum.activation)
-    return _fusion(True, habit.reason, False, habit.activation)
 
 
 def _sentence(fusion: Fusion) -> str:

@@ -8,18 +8,16 @@ import torch
 from torch import nn
 from torch.nn.modules import module as _registry
 
+from .. import _native
 from . import _attach, _flow, _kinds
-from ._context import is_compiling
-from ._habits import Record
-
-_OLD_HOOK = "a module has a hook from register_backward_hook, which sees single autograd nodes"
+from ._context import is_dynamo_compiling
 
 
 class Site:
     __slots__ = ("forward", "is_stored", "module", "record", "run")
 
     def __init__(self, module: nn.Module, fuses: bool, is_stored: bool) -> None:
-        self.module, self.record = module, Record(fuses)
+        self.module, self.record = module, _native.Record(fuses)
         self.is_stored = is_stored
         """If not, only the pickle of a module above brings it back. A torch.fx graph has just the
         leaves of a model, and so loads without cuport."""
@@ -56,6 +54,7 @@ def can_store_a_site(module: nn.Module) -> bool:
 
 
 def _has_old_hook(root: nn.Module) -> bool:
+    """A hook from register_backward_hook gets the gradients of one autograd node's inputs."""
     if _registry._global_backward_hooks and not _registry._global_is_full_backward_hook:
         return True
     modules: list[Any] = [root]
@@ -71,19 +70,17 @@ def _has_old_hook(root: nn.Module) -> bool:
 
 
 def _outermost(site: Site, args: Any, kwargs: Any) -> Any:
-    flow = _flow.local.flow
-    is_hooked = torch.is_grad_enabled() and _has_old_hook(site.module)
-    _flow.begin(flow, _OLD_HOOK if is_hooked else None)
+    _native.begin_outermost(torch.is_grad_enabled() and _has_old_hook(site.module))
     try:
         return site.run(site.record, site.module, *args, **kwargs)
     finally:
-        _flow.end(flow)
+        _native.end_outermost()
 
 
 def _make_forward() -> _attach.Forward:
-    compiling, outermost, local, key = is_compiling, _outermost, _flow.local, _attach.KEY
-    set_frame_hook, close_all = torch._C._dynamo.eval_frame.set_eval_frame, _flow.close_all
-    kind_of = type
+    compiling, outermost, key, kind_of = is_dynamo_compiling, _outermost, _attach.KEY, type
+    is_running, close_everything = _native.is_running, _native.close_everything
+    set_frame_hook, passes_on = torch._C._dynamo.eval_frame.set_eval_frame, _kinds.as_written
 
     def forward(self: nn.Module, /, *args: Any, **kwargs: Any) -> Any:
         if compiling():
@@ -92,15 +89,18 @@ def _make_forward() -> _attach.Forward:
         frame_hook = set_frame_hook(None)
         if frame_hook is not None or not site:  # torch.compile is about to take over.
             try:
-                close_all(local.flow, "its result goes to compiled code")
+                close_everything("its result goes to compiled code")
             finally:
                 set_frame_hook(frame_hook)
             return as_written(self, *args, **kwargs)
         if site.forward is not as_written:
             site.choose()
-        if local.flow.is_running:
-            return site.run(site.record, self, *args, **kwargs)
-        return outermost(site, args, kwargs)
+        if not is_running():
+            return outermost(site, args, kwargs)
+        run = site.run
+        if run is passes_on:
+            return as_written(self, *args, **kwargs)
+        return run(site.record, self, *args, **kwargs)
 
     return forward
 

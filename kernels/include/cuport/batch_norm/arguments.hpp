@@ -84,7 +84,7 @@ struct parameter_gradients {
 template <class T, int Rank>
 struct residual_tensors {
   view<const T, Rank> residual = {};
-  /// Overwritten with the residual's gradient. It may be `d_output`.
+  /// Overwritten with the residual's gradient. It may be `d_output` or `output`.
   view<T, Rank> d_residual = {};
   /// The forward pass's output, which can stand in for `residual` with ReLU6, or with a
   /// `negative_slope` of 0 or more. The next layer usually keeps it anyway.

@@ -1,0 +1,59 @@
+// One call of a batch-norm layer, which can run now or later, with or without what follows it.
+#pragma once
+
+#include <cuport/batch_norm.hpp>
+
+#include <nanobind/nanobind.h>
+
+#include <optional>
+
+#include "batch_norm.hpp"
+#include "pytorch.hpp"
+
+namespace cuport::detail::python {
+
+struct activation {
+  double slope = 1;
+  batch_norm::activation kind = batch_norm::activation::leaky_relu;
+
+  bool has_slope(double value) const {
+    return kind == batch_norm::activation::leaky_relu && slope == value;
+  }
+};
+
+/// From Python's pair of the slope and the activation's code.
+activation activation_of(nanobind::handle pair);
+nanobind::tuple pair_of(activation function);
+
+/// What PyTorch's batch norm would be given.
+struct call_arguments {
+  nanobind::object weight, bias, mean, variance, count;
+  bool training = false;
+  nanobind::object eps, momentum;
+};
+
+/// Those of a layer's call now.
+call_arguments arguments_of(nanobind::handle layer);
+
+/// Only the first run updates the running statistics.
+struct layer_call {
+  tensor x;
+  layer_arrays layer;
+  nanobind::object count;
+  bool training = false;
+  double eps = 0, momentum = 0;
+  /// Null, or for several processes the whole batch's moments and their group.
+  nanobind::object together;
+
+  /// Nothing unless the kernels take all this as it is, in which case no run can fail.
+  static std::optional<layer_call> if_usual(nanobind::handle x, const call_arguments& given);
+
+  bool owes_statistics() const { return training && layer.mean.given(); }
+
+  /// activation(batch_norm(x) + residual). Backward holds that output only where PyTorch's
+  /// activation would, given `in_place`.
+  nanobind::object run(const place& where, bool grad_enabled, nanobind::handle residual,
+                       activation function = {}, bool in_place = false);
+};
+
+}  // namespace cuport::detail::python
