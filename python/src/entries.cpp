@@ -53,7 +53,7 @@ const char* why_not_open(const record& layer, const mode_stack& modes) {
   if (modes.count - modes.is_watching != outermost.modes) {
     return "a `with` block of the model's has a torch function mode";
   }
-  return python().swap_insides.is_none() ? "fusion needs PyTorch 2.2" : nullptr;
+  return python().swap_insides.is_none() ? "fusion needs PyTorch 2.4" : nullptr;
 }
 
 nb::object output_of(nb::handle owner, layer_call&& call, bool mode, bool grad_enabled,

@@ -1,6 +1,9 @@
 import pytest
 import torch
+from cuport.torch import convert
 from layers import assert_same_step, make_pair
+from torch import nn
+from twins import Parts, assert_alike, twins
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -47,6 +50,47 @@ def test_the_compiled_graph_holds_the_operator():
     compiled(torch.randn(9, 6))
     assert len(graphs) == 1
     assert "cuport.batch_norm_train" in graphs[0]
+
+
+def graphs_for(model, compile_parts):
+    """The code of each graph that Dynamo makes in a few calls."""
+    torch.compiler.reset()
+    graphs = []
+    compile_parts(model, {"backend": lambda graph, _: graphs.append(graph.code) or graph})
+    for _ in range(3):
+        model(torch.randn(9, 4))
+    return graphs
+
+
+@pytest.mark.parametrize("kinds", [1, 10])
+def test_compiling_block_by_block_makes_the_plain_models_graphs(kinds):
+    source = """class Block(nn.Module):
+        def __init__(self): super().__init__(); self.norm, self.act = nn.BatchNorm1d(4), nn.ReLU()
+        def forward(self, x): return self.act(self.norm(x)) * {}"""
+
+    def make():
+        scopes = [{"nn": nn, "__name__": __name__} for _ in range(kinds)]
+        for index, scope in enumerate(scopes):
+            exec(source.format(index), scope)
+        return nn.Sequential(*(scopes[index % kinds]["Block"]() for index in range(10)))
+
+    def each_block(model, options):
+        for block in model:
+            block.compile(fullgraph=True, **options)
+
+    assert graphs_for(convert(make()), each_block) == graphs_for(make(), each_block)
+
+
+@pytest.mark.parametrize("fullgraph", [False, True])
+@pytest.mark.parametrize("warm", [False, True])
+def test_a_layers_result_may_go_to_compiled_code(warm, fullgraph):
+    model, plain = twins(Parts(lambda self, x: self.act(self.norm(x))))
+    x = torch.randn(9, 4).double()
+    if warm:
+        assert_alike(model, plain, x)
+    compiled = torch.compile(lambda y: y.relu() * 2, backend="aot_eager", fullgraph=fullgraph)
+    model.body = plain.body = lambda self, x: compiled(self.norm(x))
+    assert_alike(model, plain, x, calls=12)
 
 
 @pytest.mark.parametrize("mode", ["default", "reduce-overhead"])

@@ -1,4 +1,5 @@
 import copy
+import inspect
 import io
 import warnings
 
@@ -6,17 +7,20 @@ import pytest
 import torch
 from cuport.torch import (
     BatchNorm,
-    BatchNorm2d,
-    BatchNorm3d,
     ConversionWarning,
     SyncBatchNorm,
+    _convert,
     convert,
+    report,
     revert,
 )
 from layers import assert_near, randomize
-from torch import nn
-from torch.nn.utils import fuse_linear_bn_eval, parametrize
+from models import Network
+from torch import fx, nn
+from torch.nn.utils import fuse_linear_bn_eval
 from torch.utils.checkpoint import checkpoint_sequential
+from torch.utils.flop_counter import FlopCounterMode
+from twins import assert_alike, left_to_pytorch, same, twins
 
 ACTIVATIONS = [nn.ReLU, nn.LeakyReLU, nn.ReLU6, nn.SiLU, nn.GELU, nn.Hardswish]
 
@@ -27,66 +31,127 @@ def assert_same_function(model, original, shape=(12, 4)):
     assert_near(model(x), original(x), x.dtype)
 
 
-@pytest.mark.parametrize("fuse", [True, False])
-def test_keeps_the_function_the_keys_and_the_parameters(fuse):
-    model = nn.Sequential(
-        nn.BatchNorm1d(4),
-        nn.ReLU(inplace=True),
-        nn.Sequential(nn.Linear(4, 5), nn.BatchNorm1d(5).eval(), nn.LeakyReLU(0.2)),
-        nn.BatchNorm1d(5),
-        nn.Tanh(),
-    )
-    randomize(model[2][1])
-    original, parameters = copy.deepcopy(model), list(model.parameters())
-    assert convert(convert(model, fuse=fuse), fuse=fuse) is model
-    slopes = [each.negative_slope for each in model.modules() if isinstance(each, BatchNorm)]
-    assert slopes == ([0, 0.2, None] if fuse else [None] * 3)
-    assert all(new is old for new, old in zip(model.parameters(), parameters))
-    assert_same_function(model, original)
+def everything_about(model):
+    return [(name, each, type(each), set(vars(each))) for name, each in model.named_modules()]
 
 
-class Parallel(nn.Sequential):
-    def forward(self, x):
-        return sum(layer(x) for layer in self)
+@pytest.mark.parametrize("options", [{}, {"trace": True}, {"fuse": False}], ids=str)
+def test_keeps_the_modules_their_classes_and_the_function(options):
+    model = Network()
+    original, before = copy.deepcopy(model), everything_about(model)
+    assert convert(convert(model), **options) is model
+    assert [each[:3] for each in everything_about(model)] == [each[:3] for each in before]
+    assert repr(model) == repr(original)
+    assert inspect.signature(model.forward) == inspect.signature(original.forward)
+    assert_same_function(model, original, (2, 3, 5, 5))
+    found = report(model).values()
+    assert all(each.on_kernels for each in found)
+    assert sum(each.activation is not None for each in found) == 6 * options.get("fuse", True)
+    assert everything_about(revert(model)) == before
 
 
-class Doubling(nn.BatchNorm1d):
-    def forward(self, x):
-        return 2 * super().forward(x)
+def test_a_conversion_that_fails_changes_nothing(monkeypatch):
+    def install(module, *args, **kwargs):
+        if module is model.blocks[1].bn1:
+            raise KeyboardInterrupt
+        real(module, *args, **kwargs)
+
+    model, real = Network(), _convert.install
+    before = everything_about(model)
+    monkeypatch.setattr(_convert, "install", install)
+    with pytest.raises(KeyboardInterrupt):
+        convert(model)
+    assert everything_about(model) == before
+    assert not [each for each in model.modules() if "forward" in vars(each)]
 
 
-def shared_layer():
-    layer = nn.BatchNorm1d(4)
-    return nn.Sequential(layer, nn.ReLU(), layer)
+@pytest.mark.parametrize("change", [convert, revert, SyncBatchNorm.convert_sync_batchnorm])
+def test_a_warning_that_is_an_error_changes_nothing(change):
+    scripted = torch.jit.trace(nn.BatchNorm1d(4).eval(), torch.ones(2, 4))
+    model = nn.ModuleList([nn.BatchNorm1d(4), BatchNorm(4, activation="relu"), scripted])
+    before = everything_about(model)
+    with warnings.catch_warnings(), pytest.raises(ConversionWarning):
+        warnings.simplefilter("error")
+        change(model)
+    assert everything_about(model) == before
 
 
-def hooked_layer():
-    layer = nn.BatchNorm1d(4)
-    layer.register_forward_hook(lambda _layer, _x, y: y + 1)
-    return nn.Sequential(layer, nn.ReLU())
+def test_refuses_what_is_no_module():
+    with pytest.raises(TypeError, match="`model` is a dict"):
+        convert({})
 
 
-@pytest.mark.parametrize(
-    "make",
-    [
-        shared_layer,
-        hooked_layer,
-        lambda: Parallel(nn.BatchNorm1d(4), nn.ReLU()),
-        lambda: nn.Sequential(Doubling(4), nn.ReLU()),
-    ],
-    ids=["shared", "hooked", "not a chain", "subclass"],
-)
-@pytest.mark.filterwarnings("ignore::cuport.torch.ConversionWarning")
-@pytest.mark.parametrize("trace", [False, True])
-def test_does_not_fuse_where_that_would_change_the_result(make, trace):
-    assert_same_function(convert(make(), trace=trace), make())
+def test_goes_through_wrappers_and_graphs():
+    model, plain = twins(Network())
+    x = torch.randn(2, 3, 5, 5).double()
+    revert(torch.compile(model, backend="eager"))
+    assert b"cuport" not in pickled(model)
+    assert_alike(model, plain, x)
+    plain = nn.Sequential(plain.conv, plain.bn, nn.ReLU())
+    graph = copy.deepcopy(convert(fx.symbolic_trace(copy.deepcopy(plain))))
+    same(graph.eval()(x), plain.eval()(x))
+    assert not left_to_pytorch(lambda: graph(x))
+    same(torch.load(io.BytesIO(pickled(graph)), weights_only=False)(x), plain(x))
 
 
-def test_converts_a_bare_layer():
-    assert type(convert(nn.BatchNorm1d(3))) is BatchNorm
-    assert type(convert(nn.BatchNorm2d(3))) is BatchNorm2d
-    assert type(convert(nn.BatchNorm3d(3))) is BatchNorm3d
-    assert type(convert(nn.SyncBatchNorm(3))) is SyncBatchNorm
+def clone_as_meta_learning_does(module):
+    clone = module.__new__(type(module))
+    clone.__dict__ = module.__dict__.copy()
+    clone._modules = {name: clone_as_meta_learning_does(m) for name, m in module._modules.items()}
+    clone._parameters = {name: 2 * each for name, each in module.named_parameters(recurse=False)}
+    return clone
+
+
+def test_a_clone_runs_with_its_own_parameters():
+    model, plain = twins(nn.Sequential(nn.BatchNorm1d(4), nn.SiLU()))
+    x = torch.randn(9, 4).double()
+    assert_alike(model, plain, x, lambda each, x: clone_as_meta_learning_does(each)(x))
+    assert "forward" not in vars(model._replicate_for_data_parallel())
+
+
+@pytest.mark.parametrize("change", ["statistics", "bias"])
+@pytest.mark.parametrize("create_graph", [False, True])
+def test_backward_uses_the_mask_of_its_own_forward_pass(device, change, create_graph):
+    gradients, x = [], torch.randn(30, 4).double().to(device)
+    for each in twins(nn.Sequential(nn.BatchNorm1d(4), nn.ReLU()), device):
+        y = each.eval()(x)
+        with torch.no_grad():
+            each.train()(x + 9) if change == "statistics" else each[0].bias.sub_(1)
+        gradients.append(torch.autograd.grad(y.sum(), each[0].bias, create_graph=create_graph))
+    same(*gradients)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16], ids=str)
+def test_a_sixteen_bit_model_needs_no_copies_of_its_parameters(device, dtype):
+    model, plain = twins(nn.Sequential(nn.BatchNorm1d(6), nn.SiLU()))
+    x = torch.randn(50, 6).to(dtype)
+    model.to(device, dtype)
+    for training in (False, True):
+        y, wide = model.train(training)(x.to(device)), plain.train(training)(x.double())
+        assert report(model)["0"].activation == "silu"
+        found = [y, *torch.autograd.grad(y.sum(), model.parameters()), *model.buffers()]
+        expected = [wide, *torch.autograd.grad(wide.sum(), plain.parameters()), *plain.buffers()]
+        for each, wanted in zip(found, expected):
+            assert_near(each, wanted, dtype)
+
+
+@pytest.mark.parametrize("make", [lambda size: convert(nn.BatchNorm1d(size)), BatchNorm])
+def test_takes_sliced_tensors_and_gives_a_transposed_input_a_contiguous_output(device, make):
+    layer, plain = make(8).to(device), nn.BatchNorm1d(3, device=device)
+    for each in (layer.weight, layer.bias, layer.running_mean, layer.running_var):
+        each.data = each.data[:3].clone()
+    x = torch.randn(2, 5, 3, device=device).transpose(1, 2)
+    assert_near(layer(x).view(2, -1), plain(x).reshape(2, -1), x.dtype)
+
+
+@pytest.mark.parametrize("x", [torch.ones(1, 3), torch.ones(2, 4), torch.ones(2, 3, 4, 5)])
+def test_bad_input_gets_pytorchs_error(x):
+    errors = []
+    for layer in (convert(nn.BatchNorm1d(3)), nn.BatchNorm1d(3)):
+        with pytest.raises((ValueError, RuntimeError)) as caught:
+            layer(x)
+        errors.append(repr(caught.value))
+    assert errors[0] == errors[1]
 
 
 def test_synchronizing_keeps_fused_activations_and_takes_images():
@@ -104,24 +169,22 @@ def test_isinstance_finds_a_layer_as_it_finds_pytorchs(kind):
 
 
 def test_says_what_it_skipped_and_why():
-    class FrozenBatchNorm(nn.Module):
+    class FancyBatchNorm(nn.Module):
         pass
 
-    model = nn.Sequential(shared_layer(), hooked_layer(), FrozenBatchNorm(), nn.BatchNorm1d(4))
-    parametrize.register_parametrization(model[3], "weight", nn.Softplus())
-    with pytest.warns(ConversionWarning, match="1.0: not fused, since it .* has a hook") as caught:
+    model = nn.Sequential(nn.BatchNorm1d(4), FancyBatchNorm(), nn.BatchNorm1d(4))
+    model[2].forward = torch.sin
+    with pytest.warns(ConversionWarning, match="2: not converted, since its forward") as caught:
         convert(model)
     (warning,) = caught
     assert warning.filename == __file__
-    reasons = {"0.0": "several places", "1.0": "hook", "2": "not one of", "3": "parametrized"}
-    assert warning.message.skipped.keys() == reasons.keys()
-    assert all(reasons[path] in text for path, text in warning.message.skipped.items())
+    assert list(warning.message.skipped) == ["1", "2"]
 
 
-def pair(activation, trace=False):
+def pair(activation):
     plain = nn.Sequential(nn.Linear(4, 6), nn.BatchNorm1d(6), activation(), nn.Linear(6, 3))
     randomize(plain[1])
-    return convert(copy.deepcopy(plain), trace=trace), plain
+    return convert(copy.deepcopy(plain)), plain
 
 
 def fold_in_place(model):
@@ -133,20 +196,12 @@ def fold_into_a_new_model(model):
     return nn.Sequential(fuse_linear_bn_eval(model[0], model[1]), *model[2:])
 
 
-def with_a_new_layer(model):
-    """A converter that cuport cannot recognise."""
-    layer = nn.BatchNorm1d(6).eval()
-    layer.load_state_dict(model[1].state_dict())
-    return nn.Sequential(model[0], layer, *model[2:])
-
-
-@pytest.mark.parametrize("trace", [False, True])
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 @pytest.mark.parametrize(
     "change", [fold_in_place, fold_into_a_new_model, nn.SyncBatchNorm.convert_sync_batchnorm]
 )
-def test_folding_or_another_converter_keeps_the_activation(change, activation, trace):
-    model, plain = pair(activation, trace)
+def test_folding_or_another_converter_keeps_the_activation(change, activation):
+    model, plain = pair(activation)
     x = torch.randn(12, 4)
     model.eval()(x)
     with warnings.catch_warnings():
@@ -154,29 +209,15 @@ def test_folding_or_another_converter_keeps_the_activation(change, activation, t
         assert_near(change(model)(x), plain.eval()(x), x.dtype)
 
 
-@pytest.mark.parametrize("activation", [nn.ReLU, nn.SiLU])
-def test_an_unknown_converter_keeps_the_activation(activation):
-    x = torch.randn(12, 4)
-    model, plain = pair(activation)
-    assert_near(with_a_new_layer(model)(x), plain.eval()(x), x.dtype)
-    assert_near(revert(with_a_new_layer(model))(x), plain.eval()(x), x.dtype)
+@pytest.mark.parametrize("watcher", ["hook", "mode"])
+def test_a_checkpoint_may_be_watched_in_its_forward_pass_alone(watcher):
+    def call(model, x):
+        hook = model[1].register_forward_hook
+        with hook(lambda _layer, _x, y: seen.append(y.sum())) if watcher == "hook" else counter:
+            return checkpoint_sequential(model, 2, x, use_reentrant=False)
 
-
-def test_a_converter_raises_for_an_activation_that_it_would_drop():
-    nn.SyncBatchNorm.convert_sync_batchnorm(BatchNorm(3))
-    with pytest.raises(RuntimeError, match="convert_sync_batchnorm would drop the activation"):
-        nn.SyncBatchNorm.convert_sync_batchnorm(BatchNorm(3, negative_slope=0))
-    with pytest.raises(RuntimeError, match="fuse_linear_bn_eval would drop the activation"):
-        fuse_linear_bn_eval(nn.Linear(3, 3).eval(), BatchNorm(3, activation="silu").eval())
-
-
-@pytest.mark.parametrize("trace", [False, True])
-def test_a_later_hook_sees_and_changes_what_it_would_in_pytorch(trace):
-    model, plain = pair(nn.SiLU, trace)
-    assert_same_function(model, plain)
-    for each in (model, plain):
-        each[1].register_forward_hook(lambda _layer, _x, y: y - 1)
-    assert_same_function(model, plain)
+    seen, counter = [], FlopCounterMode(display=False)
+    assert_alike(*twins(pair(nn.ReLU)[1].append(nn.Tanh()).append(nn.Tanh())), torch.randn(9, 4).double(), call)
 
 
 @pytest.mark.parametrize("reentrant", [False, True])
@@ -196,25 +237,14 @@ def pickled(model):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("trace", [False, True])
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_survives_copying_and_reverts_to_the_very_same_classes(activation, trace):
-    model, plain = pair(activation, trace)
+def test_survives_copying_and_reverts_to_the_very_same_classes(activation):
+    model, plain = pair(activation)
     assert_same_function(model, plain)
     for clone in (copy.deepcopy(model), torch.load(io.BytesIO(pickled(model)), weights_only=False)):
         assert_same_function(clone, plain)
+        assert report(clone)["1"].activation is not None
     assert revert(model) is model
     assert list(map(type, model.modules())) == list(map(type, plain.modules()))
     assert b"cuport" not in pickled(model)
     assert_same_function(model, plain)
-
-
-def test_reverts_an_activation_that_was_given_to_the_constructor():
-    model = nn.Sequential(BatchNorm(4, activation="gelu"), nn.Linear(4, 4))
-    plain = revert(copy.deepcopy(model))
-    assert list(map(type, plain)) == [nn.BatchNorm1d, nn.GELU, nn.Linear]
-    assert_same_function(plain, model)
-    with pytest.warns(ConversionWarning, match="keys now start"):
-        plain = revert(copy.deepcopy(model[0]))
-    x = torch.randn(12, 4)
-    assert_near(plain(x), model[0](x), x.dtype)

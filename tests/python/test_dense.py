@@ -235,7 +235,8 @@ def test_a_forward_that_only_speeds_up_is_accepted():
     model.forward = types.MethodType(faster, model)
     with pytest.raises(ValueError, match="its own"):
         dense.from_sequential(model)
-    convert(nn.Sequential(nn.BatchNorm1d(2), model := square()))
+    model = nn.Sequential(nn.Linear(3, 3), nn.ReLU())
+    convert(nn.Sequential(nn.BatchNorm1d(3), model))
     assert "forward" in vars(model[1])
     torch.testing.assert_close(dense.from_sequential(model).parameters, vectors_of([model]))
 

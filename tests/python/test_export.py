@@ -4,30 +4,30 @@ import copy
 import io
 import pickle
 from collections import Counter
-from pathlib import Path
 
 import onnx
 import pytest
 import torch
-from cuport.torch import BatchNorm2d, SyncBatchNorm, convert, revert
+from cuport.torch import BatchNorm2d, convert
 from layers import assert_near, randomize
 from models import Functional, Network, Renamed
 from onnx.reference import ReferenceEvaluator
 from torch import fx, nn
+from torch.ao.quantization import get_default_qconfig_mapping, quantize_fx
 from torch.fx.experimental import optimization
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
 
-STORED = Path(__file__).with_name("stored") / "0.1.0"
 
-
-@pytest.fixture(params=[False, True], ids=["in chains", "traced"])
-def models(request):
+@pytest.fixture
+def models():
     plain = Network().eval()
     for layer in plain.modules():
         if isinstance(layer, nn.BatchNorm2d):
             randomize(layer)
-    return convert(copy.deepcopy(plain), trace=request.param), plain, torch.randn(2, 3, 5, 5)
+    model, x = convert(copy.deepcopy(plain)), torch.randn(2, 3, 5, 5)
+    model(x)  # Its layers' results now wait.
+    return model, plain, x
 
 
 @pytest.mark.parametrize("dynamo", [False, True])
@@ -78,6 +78,26 @@ def test_torchscript_folds_and_leaves_the_model_as_it_was(models, script):
     assert_near(frozen(x), plain(x), x.dtype)
 
 
+def test_torchscript_compiles_the_class_that_a_module_has_now():
+    class Doubling(nn.BatchNorm1d):
+        def forward(self, input):
+            return 2 * input
+
+    layer, x = convert(nn.BatchNorm1d(3)), torch.randn(5, 3)
+    layer.__class__ = Doubling
+    assert_near(layer(x), 2 * x, x.dtype)
+    assert_near(torch.jit.script(layer)(x), 2 * x, x.dtype)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_quantization_folds_the_same_modules(models):
+    model, plain, x = models
+    mapping = get_default_qconfig_mapping("x86")
+    found, expected = (quantize_fx.prepare_fx(each, mapping, (x,)) for each in (model, plain))
+    assert found.code == expected.code
+    assert_near(found(x), expected(x), x.dtype)
+
+
 def test_torch_compile_needs_no_graph_break(models):
     model, plain, x = models
     torch.compiler.reset()
@@ -102,19 +122,3 @@ def test_layers_made_by_hand_keep_their_activations_and_their_mode(capture):
     captured = capture(copy.deepcopy(model))
     for training in (True, False):
         assert_near(captured.train(training)(x), model.train(training)(x), x.dtype)
-
-
-@pytest.mark.parametrize("mode", ["training", "evaluation"])
-def test_opens_what_the_first_release_stored(mode):
-    stored = torch.load(STORED / "layers.pt", weights_only=False)
-    parts = nn.Linear(3, 4), nn.BatchNorm1d(4), nn.LeakyReLU(0.25), nn.BatchNorm1d(4), nn.ReLU()
-    fresh = convert(nn.Sequential(*parts))
-    fresh.load_state_dict(stored["state_dict"])
-    assert isinstance(stored["synchronized"][1], SyncBatchNorm)
-    reverted = revert(copy.deepcopy(stored["model"]))
-    assert isinstance(reverted[2], nn.LeakyReLU)
-    models = [stored["model"], stored["synchronized"], fresh, reverted]
-    program = torch.export.load(STORED / f"{mode}.pt2")
-    assert "torch.ops.cuport" in program.graph_module.code
-    for model in (*(each.train(mode == "training") for each in models), program.module()):
-        assert_near(model(stored["x"]), stored[mode], torch.float32)

@@ -5,11 +5,12 @@ import pickle
 
 import pytest
 import torch
-from cuport.torch import BatchNorm, convert, revert
+from cuport.torch import ConversionWarning, convert, report, revert
 from layers import assert_near, operators_in, randomize
 from models import SUBCLASSES, Cloud, Sparse
 from torch import nn
 from torch.nn import functional
+from twins import assert_alike, left_to_pytorch, twins
 
 pytestmark = pytest.mark.filterwarnings("error::cuport.torch.ConversionWarning")
 
@@ -25,7 +26,7 @@ def test_a_subclass_keeps_its_forward_and_runs_on_the_kernels(device, kind):
     plain = kind(4, device=device)
     randomize(plain)
     layer = pickle.loads(pickle.dumps(convert(convert(copy.deepcopy(plain)))))
-    assert isinstance(layer, kind)
+    assert type(layer) is kind
     x = torch.randn(9, 4, device=device)
 
     def call(each):
@@ -38,11 +39,11 @@ def test_a_subclass_keeps_its_forward_and_runs_on_the_kernels(device, kind):
     assert vars(layer).keys() == vars(plain).keys()
 
 
-def test_a_lazy_layer_becomes_ours():
+def test_a_lazy_layer_becomes_pytorchs_and_runs_on_the_kernels():
     layer = convert(nn.LazyBatchNorm1d())
     x = torch.randn(9, 4)
     assert_near(layer(x), nn.BatchNorm1d(4)(x), x.dtype)
-    assert type(layer) is BatchNorm
+    assert type(layer) is nn.BatchNorm1d
     assert_on_the_kernels(lambda: layer(x))
 
 
@@ -64,6 +65,63 @@ def test_fuses_the_activation_inside_timms_layer(device, act):
     x = torch.randn(2, 4, 3, 3, device=device)
     assert_near(layer(x), plain(x), x.dtype)
     assert_on_the_kernels(lambda: layer(x))
+
+
+class FrozenBatchNorm2d(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.eps = 0.125
+        for name in ("weight", "bias", "running_mean", "running_var"):
+            self.register_buffer(name, torch.ones(4))
+
+    def forward(self, x):
+        scale = self.weight * (self.running_var + self.eps).rsqrt()
+        shift = self.bias - self.running_mean * scale
+        return x * scale.reshape(1, -1, 1, 1) + shift.reshape(1, -1, 1, 1)
+
+
+class WithItsOwnEpsilon(FrozenBatchNorm2d):
+    def forward(self, x):
+        scale = (self.weight / torch.sqrt(self.running_var + 0.375)).view(-1, 1, 1)
+        shift = self.bias.view(-1, 1, 1) - self.running_mean.view(-1, 1, 1) * scale
+        return x * scale.to(x.dtype) + shift.to(x.dtype)
+
+
+class FrozenBatchNormInNameOnly(FrozenBatchNorm2d):
+    def forward(self, x):
+        scale = (self.weight * self.running_var.rsqrt()).view(-1, 1, 1)
+        return (x + self.bias.view(-1, 1, 1) - self.running_mean.view(-1, 1, 1)) * scale
+
+
+class Detector(nn.Module):
+    def __init__(self, kind):
+        super().__init__()
+        self.first, self.second = kind(), kind()
+
+    def forward(self, x):
+        source = x * 1
+        y = self.first(source).relu_()
+        source.zero_()  # A frozen layer does not keep its input.
+        return (self.second(y) + x).relu_()
+
+
+@pytest.mark.parametrize("kind", [FrozenBatchNorm2d, WithItsOwnEpsilon])
+def test_fuses_a_frozen_layer_whoever_wrote_it(device, kind):
+    model, plain = twins(Detector(kind), device)
+    x = torch.randn(2, 4, 3, 3).double().to(device)
+    assert_alike(model, plain, x)
+    assert not left_to_pytorch(lambda: model(x))
+    assert torch.autograd.gradgradcheck(model, x.clone().requires_grad_())
+    found, expected = (each.float()(x.bfloat16()) for each in (model, plain))
+    assert found.dtype == expected.dtype
+    assert_near(found, expected, torch.bfloat16)
+    assert report(model)["first"].activation == "relu"
+
+
+def test_leaves_other_arithmetic_on_the_same_buffers_alone():
+    with pytest.warns(ConversionWarning, match="first, second: not converted"):
+        model, plain = twins(Detector(FrozenBatchNormInNameOnly))
+    assert_alike(model, plain, torch.randn(2, 4, 3, 3).double())
 
 
 class BatchNormalization(nn.Module):

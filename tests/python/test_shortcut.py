@@ -12,10 +12,11 @@ from torch.nn.utils import parametrize, prune
 @pytest.mark.parametrize("arguments", [{}, {"affine": False}, {"track_running_stats": False}])
 @pytest.mark.parametrize("training", [True, False])
 def test_the_usual_call_takes_it(device, monkeypatch, kind, arguments, training):
-    monkeypatch.setattr(BatchNorm, "_any_call", lambda *_: pytest.fail("took the long way"))
+    monkeypatch.setattr(BatchNorm, "_check_sizes", lambda *_: pytest.fail("took the long way"))
     layer = kind(3, device=device, **arguments).train(training)
     for x in (torch.randn(5, 3), torch.randn(1, 3, 4).half(), torch.randn(3, 5).t()):
         assert layer(x.to(device)).shape == x.shape
+    assert layer.half()(x.to(device).half()).shape == x.shape
 
 
 def pruned(layer):

@@ -100,8 +100,7 @@ def test_keeps_a_workspace_unless_told_not_to(device):
     def count():
         return [allocations(lambda r=reuse: train(r)) for reuse in (False, True, True, False)]
 
-    # One allocation is always that of the saved statistics.
-    assert in_a_new_thread(count) == [2, 2, 1, 2]
+    assert in_a_new_thread(count) == [1, 1, 0, 1]
 
 
 def test_threads_on_the_cpu_share_no_workspace():

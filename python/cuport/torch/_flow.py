@@ -90,7 +90,8 @@ class Pending(_hollow.Hollow):
 
 
 def _activate(y: Tensor, coded: tuple[float, int]) -> Tensor:
-    return _activations.activate(y, coded[0], _activations.CURVES[coded[1]])
+    """On a copy, since backward would keep `y` alive."""
+    return _activations.activate(y.clone(), coded[0], _activations.CURVES[coded[1]])
 
 
 _native.connect_flow(
@@ -108,7 +109,7 @@ _native.connect_flow(
         mode_at=torch._C._get_function_stack_at,
         push_mode=torch._C._push_on_torch_function_stack,
         pop_mode=torch._C._pop_torch_function_stack,
-        swap_insides=getattr(torch._C, "_swap_tensor_impl", None),
+        swap_insides=_hollow.forbid_address and torch._C._swap_tensor_impl,
         is_grad_enabled=torch.is_grad_enabled,
         is_inference_mode_enabled=torch.is_inference_mode_enabled,
         saved_tensor_hooks=_context.saved_tensor_hooks,

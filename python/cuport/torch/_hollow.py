@@ -16,6 +16,9 @@ from torch.utils._pytree import tree_map_only
 from .. import _native
 from ._plain import Gradients
 
+forbid_address: Any = getattr(torch._C, "_set_throw_on_mutable_data_ptr", None)
+"""None before PyTorch 2.4, where nothing can be fused."""
+
 
 class Hollow(Tensor):
     """Any operator on it, and any question about its strides, first asks for its values."""
@@ -54,6 +57,7 @@ def hollow_like(kind: type[Hollow], x: Tensor) -> Hollow:
     made: Hollow = Tensor._make_wrapper_subclass(
         kind, x.shape, None, None, None, x.dtype, torch.strided, x.device, False, False, "strides"
     )
+    forbid_address(made)  # It would be null.
     return made
 
 

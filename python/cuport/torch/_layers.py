@@ -20,6 +20,8 @@ from ._context import is_compiling
 from ._epsilon import GuardedEpsilon
 from ._undo import set_class
 
+TAKES_RESIDUALS = "_takes_residuals"
+"""The attribute of a layer that has been given one, which revert needs to know."""
 _OWN_STATE = ("negative_slope", "activation", "_eps")
 
 
@@ -30,7 +32,7 @@ def add_state(layer: nn.Module) -> None:
 
 
 def drop_state(layer: nn.Module) -> None:
-    for name in _OWN_STATE:
+    for name in (*_OWN_STATE, TAKES_RESIDUALS):
         vars(layer).pop(name, None)
 
 
@@ -188,6 +190,8 @@ class Layer(_NormBase):
         if isinstance(x, fx.Proxy):
             return self._record(x, residual)
         activation = self._own_activation()
+        if residual is not None and not is_compiling():
+            vars(self)[TAKES_RESIDUALS] = True
         if residual is not None and not _dispatch.is_like(residual, x):
             return activate(self._run(x, None, NONE) + residual, *activation)
         return self._run(x, residual, activation)

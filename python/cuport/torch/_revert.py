@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from . import _activations, _attach, _synchronized
 from ._activations import NONE
-from ._layers import OWN_CLASSES, Layer, drop_state
+from ._layers import OWN_CLASSES, TAKES_RESIDUALS, Layer, drop_state
 from ._undo import all_or_nothing, set_class
 from ._warning import Skipped, warn
 
@@ -68,6 +68,7 @@ def _plain_children(parent: nn.Module) -> dict[str, nn.Module | None]:
         children[name] = child
         if child is None or type(child) not in OWN_CLASSES:
             continue
+        takes_residuals = TAKES_RESIDUALS in vars(child)
         if _activation_of(child) != NONE:
             activation = _activations.as_module(_activation_of(child)).train(child.training)
             if _is_chain(parent):
@@ -75,7 +76,7 @@ def _plain_children(parent: nn.Module) -> dict[str, nn.Module | None]:
             else:
                 child = children[name] = nn.Sequential(child, activation).train(child.training)
         if not _is_chain(parent):
-            _Adapter.attach(child)
+            _Adapter.attach(child, takes_residuals)
     return children
 
 
@@ -89,7 +90,7 @@ class _Adapter:
         self.module, self.was_used = module, was_used
 
     @staticmethod
-    def attach(module: nn.Module, was_used: bool = False) -> _Adapter:
+    def attach(module: nn.Module, was_used: bool) -> _Adapter:
         adapter = _Adapter(module, was_used)
         _attach.attach(module, _with_residual, adapter)
         return adapter
