@@ -8,8 +8,9 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(cuport_python STABLE_ABI NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS
   NB_DOMAIN cuport
-  src/arrays.cpp src/batch_norm.cpp src/context.cpp src/dense.cpp src/entries.cpp src/flow.cpp
-  src/generation.cpp src/layer_call.cpp src/module.cpp src/neat.cpp src/pytorch.cpp)
+  src/arrays.cpp src/batch_norm.cpp src/context.cpp src/converted_module.cpp src/dense.cpp
+  src/entries.cpp src/flow.cpp src/generation.cpp src/layer_call.cpp src/module.cpp src/neat.cpp
+  src/pytorch.cpp)
 cuport_own_code(cuport_python)
 set_target_properties(cuport_python PROPERTIES OUTPUT_NAME _native)
 target_link_libraries(cuport_python PRIVATE cuport::kernels)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from types import ModuleType
+from typing import Any, TypeAlias
 
 from torch import Tensor
 
@@ -38,19 +39,6 @@ def is_plain(x: object, /) -> bool:
 def is_like(other: object, x: Tensor, /) -> bool:
     """Whether `other` is plain, and has the shape, type and device of `x`."""
 
-def batch_norm_ready_on(
-    x: object,
-    weight: Tensor | None,
-    bias: Tensor | None,
-    running_mean: Tensor | None,
-    running_var: Tensor | None,
-    /,
-) -> int | None:
-    """The GPU's number, or -1 for the CPU.
-
-    None unless the kernels take all these as they are, and each channel has two values or more.
-    """
-
 def batch_norm_forward(
     step: int,
     x: Tensor,
@@ -59,13 +47,12 @@ def batch_norm_forward(
     running_mean: Tensor | None,
     running_var: Tensor | None,
     settings: tuple[float, float, float, int],
-    count: Tensor | None = None,
     residual: Tensor | None = None,
     saved_rows: int = 0,
     moments: Tensor | None = None,
     reuse_workspace: bool = True,
 ) -> tuple[Tensor, Tensor | None]:
-    """Runs TRAIN, INFER or APPLY, adding 1 to `count`. Returns the output and `saved`.
+    """Runs TRAIN, INFER or APPLY. Returns the output and `saved`.
 
     Its rows are the mean, the inverse deviation, and then copies of the four arrays given here.
     """
@@ -85,7 +72,6 @@ def batch_norm_backward(
     y: Tensor | None = None,
     sums: Tensor | None = None,
     reuse_workspace: bool = True,
-    overwrite_x: bool = False,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None, Tensor | None]:
     """Runs a backward step. Returns the `wanted` ones of the gradients of x, weight and bias.
 
@@ -95,6 +81,82 @@ def batch_norm_backward(
 
 def batch_norm_statistics(x: Tensor, moments: Tensor, /) -> None: ...
 def batch_norm_merge(parts: Tensor, moments: Tensor, /) -> None: ...
+
+
+_Arrays: TypeAlias = tuple[Tensor | None, Tensor | None, Tensor | None, Tensor | None]
+
+def connect_flow(callbacks: object, /) -> None:
+    """Comes before any of the functions from here to `enter`. src/context.hpp lists the names."""
+
+def is_transformed() -> bool:
+    """Whether a tracer, a transform or a dispatch mode needs to see each operator."""
+
+def needs_pytorchs_operators() -> bool:
+    """That, or hooks get the tensors that are saved for backward."""
+
+class Call:
+    """One call of a layer. Only its first run updates the running statistics."""
+
+    def __init__(
+        self,
+        x: Tensor,
+        arrays: _Arrays,
+        count: Tensor | None,
+        training: bool,
+        eps: float,
+        momentum: float,
+        together: tuple[Tensor, object] | None = None,
+    ) -> None: ...
+    @property
+    def sources(self) -> tuple[Tensor, Tensor | None, Tensor | None]: ...
+    def again(self, x: Tensor, weight: Tensor | None, bias: Tensor | None) -> Call: ...
+    def run(
+        self, residual: Tensor | None = None, activation: tuple[float, int] | None = None
+    ) -> Tensor: ...
+
+def usual_call(layer: object, x: object, /) -> Call | None:
+    """None unless the kernels take the layer's tensors and `x` as they are."""
+
+def state_of(layer: object, /) -> tuple[_Arrays, Tensor | None, bool]:
+    """The arrays, the count of batches and `training`, as PyTorch's forward would use them now."""
+
+def momentum_of(momentum: float | None, count: Tensor | None) -> float: ...
+def record_forward(ctx: Any, *inputs: Any) -> Any: ...
+def record_backward(ctx: Any, *gradients: Any) -> Any: ...
+
+class Record:
+    """What is known of one converted module."""
+
+    outcome: tuple[Any, ...]
+    """Of its latest call: whether on the kernels, a reason, and then any residual and activation."""
+
+    def __init__(self, fuses: bool, /) -> None: ...
+    @property
+    def fuses(self) -> bool: ...
+
+# Those that may return None then leave the call to PyTorch.
+def normalize_as(record: Record, layer: object, x: object) -> Tensor | None: ...
+def normalize_with(
+    record: Record,
+    x: object,
+    arrays: _Arrays,
+    training: bool,
+    eps: object,
+    momentum: object,
+    mode: bool,
+) -> Tensor | None: ...
+def normalize_together(record: Record, call: Call, /) -> Tensor: ...
+def fuse_or_close(
+    function: object, args: tuple[object, ...], keywords: dict[str, object], /
+) -> Tensor | None: ...
+def add_directly(first: object, second: object, in_place: bool) -> Tensor | None: ...
+def close_everything(reason: str, /) -> None: ...
+def close_one(tensor: Tensor, is_held: bool, /) -> None: ...
+def stop_watching_if_idle() -> None: ...
+def enter(
+    module: object, args: tuple[object, ...], keywords: dict[str, object], otherwise: object, /
+) -> Any:
+    """Calls a converted module, or returns `otherwise` if its class's forward method is to run."""
 
 class DenseShape:
     def __init__(self, widths: list[int], activations: list[int], /) -> None: ...

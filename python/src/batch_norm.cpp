@@ -103,7 +103,7 @@ step step_of(int what, step first, step last) {
 // The kernels are fast only when all tensors run the same way. A copy goes into `room`, if given.
 tensor laid_out_as(const tensor& input, const char* name, const tensor& given,
                    const tensor& room = {}) {
-  if (!given.given() || given.has_strides_of(input)) return given.readable();
+  if (!given.given() || given.runs_like(input)) return given.readable();
   tensor copy = room.given() ? room : input.new_like(name);
   copy.copy_from(given);
   return copy;

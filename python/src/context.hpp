@@ -19,6 +19,7 @@ struct callbacks {
   nanobind::object functorch_is_active, is_tracing, dispatch_mode_count, forward_ad;
   nanobind::object new_hollow, record_hollow, compute_late, is_unchanged, activate;
   nanobind::object record_call, record_together, by_operators, is_sole_owner;
+  nanobind::object set_frame_hook, module_registry;
 };
 
 /// Looking an attribute up by a C string would make a Python string each time.
@@ -36,7 +37,10 @@ struct attribute_names {
   nanobind::object tracks = interned("track_running_stats"), eps = interned("eps");
   nanobind::object momentum = interned("momentum"), slope = interned("negative_slope");
   nanobind::object least = interned("min_val"), most = interned("max_val");
-  nanobind::object approximate = interned("approximate");
+  nanobind::object approximate = interned("approximate"), forward = interned("forward");
+  nanobind::object materialize_grads = interned("materialize_grads");
+  nanobind::object site = interned("_conversion"), record = interned("record");
+  nanobind::object children = interned("_modules"), backward_hooks = interned("_backward_hooks");
 };
 
 const callbacks& python();

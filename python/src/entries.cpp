@@ -1,4 +1,5 @@
-// Where a converted model's calls enter the fusion: its layers, and the uses of their results.
+#include "entries.hpp"
+
 #include <nanobind/stl/optional.h>
 
 #include <cmath>
@@ -97,10 +98,6 @@ nb::object normalize(nb::handle owner, nb::handle x, const call_arguments& given
   return nb::none();
 }
 
-nb::object normalize_as(nb::handle owner, nb::handle layer, nb::handle x) {
-  return normalize(owner, x, arguments_of(layer), is_true(layer.attr(names().training)), layer);
-}
-
 nb::object normalize_with(nb::handle owner, nb::handle x, const nb::tuple& arrays, bool training,
                           nb::object eps, nb::object momentum, bool mode) {
   const call_arguments given{arrays[0],  arrays[1], arrays[2],      arrays[3],
@@ -142,7 +139,8 @@ nb::object activate(nb::handle y, const nb::tuple& spelling, nb::handle keywords
     if (approximation.is_valid() && !approximation.equal(nb::str("none"))) return {};
   }
   const nb::handle flag = entry(keywords, names().inplace);
-  return fuse_activation(y, function, is_true(spelling[2]) || (flag.is_valid() && nb::bool_(flag)));
+  function.in_place = is_true(spelling[2]) || (flag.is_valid() && nb::bool_(flag));
+  return fuse_activation(y, function);
 }
 
 bool is_in(nb::handle set, nb::handle function) {
@@ -196,18 +194,6 @@ nb::object add_directly(nb::handle first, nb::handle second, bool in_place) {
   return directly([&] { return fuse_add(first, second, in_place); });
 }
 
-nb::object activate_directly(nb::handle y, const nb::tuple& spelling, const nb::dict& attributes) {
-  return directly([&] { return activate(y, spelling, attributes); });
-}
-
-void close_everything(nb::handle reason) {
-  if (has_open_results()) {
-    const unseen hidden;
-    close_all(reason);
-  }
-  stop_watching_if_idle();
-}
-
 nb::object outcome_of(const record& layer) {
   if (layer.latest == nullptr) return layer.outcome;
   const habit& output = layer.latest->output;
@@ -221,20 +207,39 @@ auto optional(const char* name) { return nb::arg(name).none(); }
 
 }  // namespace
 
+nb::object normalize_as(nb::handle owner, nb::handle layer, nb::handle x) {
+  return normalize(owner, x, arguments_of(layer), is_true(layer.attr(names().training)), layer);
+}
+
+nb::object activate_directly(nb::handle y, const nb::tuple& spelling, const nb::dict& attributes) {
+  return directly([&] { return activate(y, spelling, attributes); });
+}
+
+void close_everything(nb::handle reason) {
+  if (has_open_results()) {
+    const unseen hidden;
+    close_all(reason);
+  }
+  stop_watching_if_idle();
+}
+
+bool is_running() { return outermost.is_running; }
+
+void begin_outermost(bool has_old_hook) {
+  stop_watching_if_idle();
+  outermost = {true, has_old_hook, mode_stack().count};
+}
+
+void end_outermost() {
+  outermost = {};
+  close_everything(nb::str("its result leaves the converted module"));
+}
+
 void bind_entries(nb::module_& module) {
   nb::class_<record>(module, "Record")
       .def(nb::init<bool>())
       .def_ro("fuses", &record::fuses)
       .def_prop_rw("outcome", outcome_of, &record::set_outcome);
-  module.def("is_running", [] { return outermost.is_running; });
-  module.def("begin_outermost", [](bool has_old_hook) {
-    stop_watching_if_idle();
-    outermost = {true, has_old_hook, mode_stack().count};
-  });
-  module.def("end_outermost", [] {
-    outermost = {};
-    close_everything(nb::str("its result leaves the converted module"));
-  });
   module.def("normalize_as", normalize_as, nb::arg("record"), nb::arg("layer"), optional("x"));
   module.def("normalize_with", normalize_with, nb::arg("record"), optional("x"), nb::arg("arrays"),
              nb::arg("training"), optional("eps"), optional("momentum"), nb::arg("mode"));
@@ -242,7 +247,6 @@ void bind_entries(nb::module_& module) {
   module.def("fuse_or_close", fuse_or_close);
   module.def("add_directly", add_directly, optional("first"), optional("second"),
              nb::arg("in_place"));
-  module.def("activate_directly", activate_directly);
   module.def("close_everything", close_everything);
   module.def("close_one", [](nb::handle tensor, bool is_held) {
     const unseen hidden;

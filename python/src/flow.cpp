@@ -38,6 +38,10 @@ struct result {
   nb::handle tensor = {};  // Not owned: `weak` tells when it goes.
   nb::object weak = {};
   nb::object node = {};  // Its grad_fn.
+  // With gradients, one autograd node for both the hollow tensor and the expected activation's
+  // output saves making a second. So that output may be ready.
+  nb::object expected = {};
+  activation expected_function = {};
   std::thread::id thread = std::this_thread::get_id();
   bool is_hollow = false;
   bool is_taken = false;  // By an operator that can be fused, and that left it as it was.
@@ -87,11 +91,11 @@ bool can_replace(const result& open, nb::handle tensor) {
          !needs_pytorchs_operators(now.grad_enabled);
 }
 
-nb::object run(const result& open, activation function = {}, bool in_place = false) {
-  return open.call->run(open.as.where, open.as.grad_enabled, open.residual, function, in_place);
+nb::object run(const result& open, activation function = {}, nb::handle hollow = {}) {
+  return open.call->run(open.as.where, open.as.grad_enabled, open.residual, function, hollow);
 }
 
-nb::object hollow_for(const result& open) {
+nb::object hollow_for(result& open) {
   const layer_call& call = *open.call;
   spare_hollows& spares = open.spares();
   if (!(spares.like == call.x.shape()) || spares.for_inference != open.as.inference_mode) {
@@ -105,6 +109,12 @@ nb::object hollow_for(const result& open) {
     spares.tensors.pop_back();
   }
   if (!open.as.grad_enabled) return made;
+  if (open.fate().function && !call.together.is_valid()) {
+    open.expected_function = *open.fate().function;
+    const nb::tuple both(run(open, open.expected_function, made));
+    open.expected = both[0];
+    return both[1];
+  }
   return python().record_hollow(call.x.object(), call.layer.weight.object(),
                                 call.layer.bias.object(), open.residual,
                                 nb::make_tuple(made, nb::cast(call, nb::rv_policy::copy)));
@@ -252,13 +262,15 @@ nb::object open_output(nb::handle owner, layer_call&& call, bool mode, bool grad
   return open({nb::borrow(owner), &both, std::make_shared<layer_call>(std::move(call)), now}, {});
 }
 
-nb::object fuse_activation(nb::handle y, activation function, bool in_place) {
+nb::object fuse_activation(nb::handle y, activation function) {
+  const bool in_place = function.in_place;
   const shared_result open = result_for(y);
   if (open == nullptr) return {};
   if (is_probe(*open, in_place)) return python().activate(y, pair_of(function));
   if (!take(open, in_place)) return {};
   open->fate().function = function;
-  nb::object output = run(*open, function, in_place);
+  nb::object output = std::move(open->expected);
+  if (!output.is_valid() || !(function == open->expected_function)) output = run(*open, function);
   if (!in_place) return output;
   exchange(y, output);
   keep_if_hollow(*open, std::move(output));
@@ -282,13 +294,14 @@ nb::object fuse_add(nb::handle first, nb::handle second, bool in_place) {
   const tensor& x = base->call->x;
   // PyTorch's sum has the layout of its first operand.
   if (!residual.given() || !(residual.shape() == x.shape()) ||
-      (!is_first && !residual.has_strides_of(x))) {
+      (!is_first && !residual.runs_like(x))) {
     close(base, "what is added to it has another shape, type or layout");
     return {};
   }
   if (is_probe(*base, in_place)) return first.attr("add")(second);
   if (!take(base, in_place && is_first)) return {};
   base->fate().function.reset();
+  base->expected.reset();
   return open({base->owner, base->both, base->call, base->as, nb::borrow(other)},
               in_place ? first : nb::handle());
 }

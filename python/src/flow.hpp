@@ -30,7 +30,7 @@ nanobind::object open_output(nanobind::handle owner, layer_call&& call, bool mod
                              bool grad_enabled);
 
 /// The fused operator's output, or null if PyTorch is to run it.
-nanobind::object fuse_activation(nanobind::handle y, activation function, bool in_place);
+nanobind::object fuse_activation(nanobind::handle y, activation function);
 nanobind::object fuse_add(nanobind::handle first, nanobind::handle second, bool in_place);
 
 bool is_open(nanobind::handle tensor);

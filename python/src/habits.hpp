@@ -55,11 +55,14 @@ struct spare_hollows {
   std::vector<nanobind::object> tensors;
 };
 
-/// All that is known of one layer.
+/// All that is known of one converted module.
 struct record {
   explicit record(bool may_fuse) : fuses(may_fuse) {}
 
   bool fuses;
+  /// The forward method of the module's class, and how to run the module while it has that one.
+  /// cuport/torch/_kinds.py lists the ways.
+  nanobind::object forward, runner;
   /// By the layer's mode, and whether gradients are on. Stochastic depth and checkpoints give each
   /// a data flow of its own.
   habits by_mode[2][2];

@@ -65,6 +65,7 @@ struct recorded_run {
   settings chosen;
   activation function;
   gate source;
+  nb::handle hollow;  // Only during the forward pass.
 };
 
 nb::object record_forward(nb::handle ctx, nb::handle x, nb::handle /*weight*/, nb::handle /*bias*/,
@@ -86,7 +87,9 @@ nb::object record_forward(nb::handle ctx, nb::handle x, nb::handle /*weight*/, n
   if (run.source == gate::output) source = y.object();
   ctx.attr(names().to_save) = nb::make_tuple(input, source, saved.object());
   ctx.attr(names().rest) = rest;
-  return y.object();
+  if (!run.hollow.is_valid()) return y.object();
+  ctx.attr(names().materialize_grads) = nb::bool_(false);
+  return nb::make_tuple(y.object(), run.hollow);
 }
 
 // Gives the tensor's memory to the caller, if nothing else can reach it any more.
@@ -95,7 +98,7 @@ bool takes_over(nb::object& held) {
   return is_true(python().is_sole_owner(held));
 }
 
-nb::object record_backward(nb::handle ctx, nb::handle given) {
+nb::object record_backward(nb::handle ctx, nb::handle given, nb::handle d_hollow) {
   const nb::object rest = ctx.attr(names().rest);
   const auto& run = nb::cast<const recorded_run&>(rest);
   const nb::tuple wanted(ctx.attr(names().needs_input_grad));
@@ -107,8 +110,8 @@ nb::object record_backward(nb::handle ctx, nb::handle given) {
     saved = kept[2];
   }
   const tensor d_y = tensor::if_plain(given);
-  if (!d_y.given() || is_true(python().is_grad_enabled()) || is_transformed()) {
-    return python().by_operators(nb::make_tuple(x, run.weight, run.bias, residual), y, given, saved,
+  if (!d_y.given() || !d_hollow.is_none() || is_true(python().is_grad_enabled()) || is_transformed()) {
+    return python().by_operators(nb::make_tuple(x, run.weight, run.bias, residual), y, nb::make_tuple(given, d_hollow), saved,
                                  run.training, run.chosen, wanted);
   }
   backward_extras extras;
@@ -117,7 +120,7 @@ nb::object record_backward(nb::handle ctx, nb::handle given) {
     x = y.is_none() ? d_y.object() : y;
   } else if (!y.is_none() &&
              size.extents[0] * size.extents[1] * size.extents[2] >= least_reused_elements &&
-             nb::hasattr(ctx, "maybe_clear_saved_tensors")) {
+             !python().is_sole_owner.is_none()) {
     // The input, the output and three gradients would be one more than PyTorch holds at once.
     ctx.attr("maybe_clear_saved_tensors")();
     extras.overwrite_x = is_true(wanted[0]) && takes_over(x);
@@ -197,7 +200,7 @@ std::optional<layer_call> layer_call::if_usual(nb::handle x, const call_argument
 }
 
 nb::object layer_call::run(const place& where, bool grad_enabled, nb::handle residual,
-                           activation function, bool in_place) {
+                           activation function, nb::handle hollow) {
   const settings chosen{eps, momentum, function.slope, static_cast<int>(function.kind)};
   nb::object y;
   if (!grad_enabled && !together.is_valid()) {
@@ -205,7 +208,7 @@ nb::object layer_call::run(const place& where, bool grad_enabled, nb::handle res
             .output.object();
   } else {
     const bool is_sloped = function.kind == batch_norm::activation::leaky_relu;
-    gate source = function.has_slope(0) || (in_place && is_sloped && function.slope > 0)
+    gate source = function.has_slope(0) || (function.in_place && is_sloped && function.slope > 0)
                       ? gate::output
                       : gate::residual;
     if (residual.is_none() || function.has_slope(1)) source = gate::nothing;
@@ -221,7 +224,7 @@ nb::object layer_call::run(const place& where, bool grad_enabled, nb::handle res
     } else {
       y = python().record_call(
           x.object(), weight, bias, added,
-          nb::cast(recorded_run{this, where, weight, bias, training, chosen, function, source}));
+          nb::cast(recorded_run{this, where, weight, bias, training, chosen, function, source, hollow}));
     }
   }
   if (training) {
@@ -292,7 +295,7 @@ void bind_layer_call(nb::module_& module) {
   module.def("momentum_of", momentum_of, optional("momentum"), optional("count"));
   module.def("record_forward", record_forward, nb::arg("ctx"), nb::arg("x"), optional("weight"),
              optional("bias"), optional("residual"), nb::arg("rest"));
-  module.def("record_backward", record_backward);
+  module.def("record_backward", record_backward, nb::arg("ctx"), optional("d_y"), optional("d_hollow") = nb::none());
 }
 
 }  // namespace cuport::detail::python

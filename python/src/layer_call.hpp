@@ -15,6 +15,12 @@ namespace cuport::detail::python {
 struct activation {
   double slope = 1;
   batch_norm::activation kind = batch_norm::activation::leaky_relu;
+  /// Whether PyTorch's would work in place, which decides what its backward pass holds.
+  bool in_place = false;
+
+  bool operator==(const activation& other) const {
+    return slope == other.slope && kind == other.kind && in_place == other.in_place;
+  }
 
   bool has_slope(double value) const {
     return kind == batch_norm::activation::leaky_relu && slope == value;
@@ -50,10 +56,12 @@ struct layer_call {
 
   bool owes_statistics() const { return training && layer.mean.given(); }
 
-  /// activation(batch_norm(x) + residual). Backward holds that output only where PyTorch's
-  /// activation would, given `in_place`.
+  /// activation(batch_norm(x) + residual).
+  ///
+  /// With gradients and on one process, `hollow` may be a tensor to stand for the value before the
+  /// activation. It becomes a second output of the same autograd node, and both are returned.
   nanobind::object run(const place& where, bool grad_enabled, nanobind::handle residual,
-                       activation function = {}, bool in_place = false);
+                       activation function = {}, nanobind::handle hollow = {});
 };
 
 }  // namespace cuport::detail::python

@@ -35,6 +35,7 @@ NB_MODULE(_native, module) {
   cuport::detail::python::bind_context(module);
   cuport::detail::python::bind_layer_call(module);
   cuport::detail::python::bind_entries(module);
+  cuport::detail::python::bind_converted_module(module);
   cuport::detail::python::bind_dense(module);
   cuport::detail::python::bind_neat(module);
   cuport::detail::python::bind_pytorch(module);

@@ -7,6 +7,7 @@ namespace cuport::detail::python {
 
 void bind_batch_norm(nanobind::module_& module);
 void bind_context(nanobind::module_& module);
+void bind_converted_module(nanobind::module_& module);
 void bind_entries(nanobind::module_& module);
 void bind_layer_call(nanobind::module_& module);
 void bind_dense(nanobind::module_& module);

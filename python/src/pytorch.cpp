@@ -77,18 +77,24 @@ bool positions_follow(const dltensor& image, std::int64_t unit) {
 }
 
 // Gives `merged` one dimension for all positions. Returns false unless the image is contiguous or
-// channels-last.
+// channels-last, or some channels of one that is, as the gradient of a concatenation is.
 bool merge_positions(const dltensor& image, layout& merged) {
-  for (int d = merged.rank; d < image.ndim; ++d) merged.extents[2] *= image.shape[d];
+  std::int64_t step = 0;  // From one position to the next.
+  for (int d = 2; d < image.ndim; ++d) {
+    if (d >= merged.rank) merged.extents[2] *= image.shape[d];
+    if (image.shape[d] > 1) step = image.strides[d];
+  }
   const std::int64_t channels = merged.extents[1];
   const std::int64_t positions = merged.extents[2];
   const auto has = [&](int d, std::int64_t stride) {
     return merged.extents[d] == 1 || merged.strides[d] == stride;
   };
-  const bool first = has(1, positions) && positions_follow(image, 1);
-  const bool last = has(1, 1) && positions_follow(image, channels);
-  merged.strides[2] = first ? 1 : channels;
-  return merged.empty() || (has(0, channels * positions) && (first || last));
+  const bool first = has(1, positions) && positions_follow(image, 1) &&
+                     (merged.extents[0] == 1 || merged.strides[0] >= channels * positions);
+  const bool last =
+      has(1, 1) && step >= channels && positions_follow(image, step) && has(0, step * positions);
+  merged.strides[2] = first ? 1 : step;
+  return merged.empty() || first || last;
 }
 
 // False when, from the shortest stride up, each steps over all that the ones before it reach.
@@ -193,11 +199,14 @@ bool tensor::is_transposed() const {
   return false;
 }
 
-bool tensor::has_strides_of(const tensor& other) const {
-  if (is_irregular_image_) return false;
+bool tensor::runs_like(const tensor& other) const {
+  if (is_irregular_image_ || may_share_addresses(elements_)) return false;
+  const std::int64_t *own = elements_.strides, *others = other.elements_.strides;
   for (int d = 0; d < elements_.rank; ++d) {
-    if (elements_.extents[d] > 1 && elements_.strides[d] != other.elements_.strides[d]) {
-      return false;
+    if (elements_.extents[d] == 1) continue;
+    if ((own[d] == 1) != (others[d] == 1)) return false;
+    for (int e = 0; e < d; ++e) {
+      if (elements_.extents[e] > 1 && (own[d] < own[e]) != (others[d] < others[e])) return false;
     }
   }
   return true;

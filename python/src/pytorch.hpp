@@ -83,7 +83,8 @@ class tensor {
   /// Whether it is no image, and has a later dimension with longer strides than an earlier one.
   bool is_transposed() const;
 
-  bool has_strides_of(const tensor& other) const;
+  /// Whether its dimensions lie in memory in the order of those of `other`, of the same shape.
+  bool runs_like(const tensor& other) const;
   void copy_from(const tensor& source) const;
 
   // New tensors on the same device, not initialised. PyTorch allocates them on the current stream.

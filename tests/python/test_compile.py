@@ -53,10 +53,10 @@ def test_the_compiled_graph_holds_the_operator():
 
 
 def graphs_for(model, compile_parts):
-    """The code of each graph that Dynamo makes in a few calls."""
+    """The size of each graph that Dynamo makes in a few calls."""
     torch.compiler.reset()
     graphs = []
-    compile_parts(model, {"backend": lambda graph, _: graphs.append(graph.code) or graph})
+    compile_parts(model, {"backend": lambda graph, _: graphs.append(len(graph.graph.nodes)) or graph})
     for _ in range(3):
         model(torch.randn(9, 4))
     return graphs

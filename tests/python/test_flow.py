@@ -128,9 +128,13 @@ class InPlace(torch.autograd.Function):
         return d_y * 5
 
 
-@torch.jit.script
-def scripted(x):
+def swish(x):
     return x * x.sigmoid()
+
+
+def both_ways(self, x):
+    y = self.norm(x)
+    return self.act(y) + Straight.apply(y)
 
 
 def second_use(self, x):
@@ -227,12 +231,13 @@ SURPRISES = [
     lambda self, x: Straight.apply(self.norm(x)),
     lambda self, x: Straight.apply(self.norm(x) + x),
     lambda self, x: self.act(InPlace.apply(self.norm(x))),
-    lambda self, x: scripted(self.norm(x)),
+    lambda self, x: torch.jit.script(swish)(self.norm(x)),
     lambda self, x: torch.vmap(torch.sin)(self.norm(x)),
     lambda self, x: torch.as_tensor(self.norm(x)).sin(),
     lambda self, x: checkpoint(self.act, self.norm(x), use_reentrant=False),
     lambda self, x: self.act(checkpoint(self.norm, x, use_reentrant=False)),
     lambda self, x: self.act(checkpoint(self.norm, x, use_reentrant=x.requires_grad)),
+    both_ways,
     second_use,
     second_use_of_the_sum,
     changes_the_input,
@@ -250,7 +255,7 @@ SURPRISES = [
 
 @pytest.mark.parametrize("body", SURPRISES)
 def test_any_other_use_gets_pytorchs_values_even_after_fused_calls(device, body, training):
-    for before in (body, in_place):
+    for before in (body, in_place, lambda self, x: self.act(self.norm(x))):
         model, plain, x = parts(before, device, training)
         with torch.no_grad():  # As inside a reentrant checkpoint.
             assert_alike(model, plain, x, calls=1)

@@ -81,6 +81,20 @@ def test_an_image_takes_one_call_and_no_copy(device):
     }
 
 
+@pytest.mark.parametrize("layout", [torch.clone, channels_last])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
+@pytest.mark.parametrize("channels", [1, 3, 16])
+def test_some_channels_of_an_image_are_read_where_they_are(device, layout, dtype, channels):
+    x, residual, d_y = layout(torch.randn(3, 3 * channels, 5, 8).to(device, dtype)).chunk(3, 1)
+    assert_same_step(x, residual, "relu")
+    layer = BatchNorm2d(channels, activation="relu", device=device)
+    x.requires_grad_()
+    names = operators_in(lambda: torch.autograd.grad(layer(x, residual), x, d_y))
+    assert "aten::copy_" not in names
+    found, expected = (torch.autograd.grad(layer(x), x, each) for each in (d_y, d_y.contiguous()))
+    assert_near(*found, *expected, dtype)
+
+
 def test_a_residual_may_broadcast_or_have_another_type(device):
     x = torch.randn(3, 8, 5, 7, device=device)
     assert_same_step(x, x[:1, :, :1, :1] * 2, "silu")

@@ -23,6 +23,11 @@ class _Normalize(Function):
     backward = staticmethod(_native.record_backward)
 
 
+CAN_REUSE_MEMORY = hasattr(torch._C, "_storage_Use_Count") and hasattr(
+    torch._C._FunctionBase, "maybe_clear_saved_tensors"
+)
+
+
 def is_sole_owner(tensor: Tensor) -> bool:
     """Whether no other tensor, array or process can reach its memory."""
     storage = tensor.untyped_storage()
@@ -37,19 +42,39 @@ def _without_activation(settings: Settings) -> Settings:
 def by_operators(
     sources: tuple[Any, ...],
     y: Tensor | None,
+    given: tuple[Tensor | None, Tensor | None],
+    saved: Tensor,
+    training: bool,
+    settings: Settings,
+    wanted: tuple[bool, ...],
+) -> Gradients:
+    """_Normalize's backward pass, where PyTorch must see it or its hollow output was used."""
+    (d_y, d_hollow), parts = given, []
+    if d_y is not None:
+        parts.append(_through(sources, y, d_y, saved, training, settings, wanted))
+    if d_hollow is not None:
+        bare = _without_activation(settings)
+        parts.append(_through((*sources[:3], None), None, d_hollow, saved, training, bare, wanted))
+    if len(parts) < 2:
+        return parts[0] if parts else (None,) * len(wanted)
+    return tuple(None if a is None else a + b for a, b in zip(*parts))
+
+
+def _through(
+    sources: tuple[Any, ...],
+    y: Tensor | None,
     d_y: Tensor,
     saved: Tensor,
     training: bool,
     settings: Settings,
     wanted: tuple[bool, ...],
 ) -> Gradients:
-    """_Normalize's backward pass, where PyTorch must see it. A frozen layer has kept no input."""
     x, weight, bias, residual = sources
     if y is not None:
         slope = settings[2]
         d_y = torch.where(y <= 0, 0 if slope == 0 else d_y * slope, d_y)
         settings = _without_activation(settings)
-    if x is None:
+    if x is None:  # A frozen layer keeps none, since its gradients do not depend on it.
         x = torch.zeros(d_y.shape, dtype=d_y.dtype, device=d_y.device).requires_grad_()
     with torch.enable_grad():  # The parameters' history, with the values that forward found.
         weight, bias = (

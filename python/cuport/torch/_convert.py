@@ -50,7 +50,7 @@ def batch_norms_of(model: nn.Module) -> tuple[dict[str, nn.Module], Skipped]:
         if isinstance(module, torch.jit.ScriptModule):
             if looks_like_a_batch_norm(module):
                 skipped[path] = "it is TorchScript"
-        elif _kinds.layer_runner(module) is None:
+        elif not _kinds.is_layer(module):
             if looks_like_a_batch_norm(module):
                 skipped[path] = "it is quantized, or is not one of torch.nn's batch norms"
         elif _has_own_forward(module):

@@ -125,6 +125,8 @@ _native.connect_flow(
         record_call=_autograd.normalize,
         record_together=_autograd.normalize_together,
         by_operators=_autograd.by_operators,
-        is_sole_owner=_autograd.is_sole_owner,
+        is_sole_owner=_autograd.is_sole_owner if _autograd.CAN_REUSE_MEMORY else None,
+        set_frame_hook=torch._C._dynamo.eval_frame.set_eval_frame,
+        module_registry=torch.nn.modules.module,
     )
 )

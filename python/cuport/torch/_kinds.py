@@ -1,9 +1,9 @@
-"""How each kind of converted module runs. A runner takes its record, itself and its arguments."""
+"""How each kind of converted module runs."""
 
 from __future__ import annotations
 
 import functools
-from typing import Any, Callable
+from typing import Any, Callable, Union
 
 import torch
 from torch import Tensor, distributed, nn
@@ -17,7 +17,9 @@ from ._flow import Pending, unseen
 from ._layers import Layer
 from ._synchronized import is_extended
 
-Runner = Callable[..., Any]
+Runner = Union[None, bool, tuple[Any, ...], Callable[..., Any]]
+"""None runs the class's forward method, and True PyTorch's batch norm. A tuple is an activation's
+spelling. A function takes the module's record, the module and the arguments of its call."""
 
 _ONE_PROCESS, _ALL_PROCESSES = _BatchNorm.forward, nn.SyncBatchNorm.forward
 _ACTIVATIONS = {
@@ -28,11 +30,6 @@ _ACTIVATIONS = {
     nn.GELU.forward: functional.gelu,
     nn.Hardswish.forward: functional.hardswish,
 }
-
-
-def as_written(_record: Record, module: Any, /, *args: Any, **kwargs: Any) -> Any:
-    """For a module that holds batch norms, or one whose forward method is cuport's."""
-    return type(module).forward(module, *args, **kwargs)
 
 
 def _pytorchs(record: Record, layer: Any, input: Any) -> Any:
@@ -112,11 +109,6 @@ def _sparseconvnets(record: Record, layer: Any, input: Any) -> Any:
     return output
 
 
-def _activation(spelling: tuple[Any, ...], _record: Record, module: Any, input: Any) -> Any:
-    y = _native.activate_directly(input, spelling, vars(module)) if type(input) is Pending else None
-    return type(module).forward(module, input) if y is None else y
-
-
 def _is_defined_in(method: object, package: str, class_name: str) -> bool:
     module, name = getattr(method, "__module__", None), getattr(method, "__qualname__", None)
     return str(module).split(".")[0] == package and name == f"{class_name}.forward"
@@ -130,11 +122,10 @@ def is_activation(module: nn.Module) -> bool:
     return type(module).forward in _ACTIVATIONS
 
 
-def layer_runner(module: nn.Module) -> Runner | None:
-    """None unless `module` is a batch norm that the kernels can run."""
+def _layer_runner(module: nn.Module) -> Runner:
     kind = type(module)
     if issubclass(kind, Layer) or is_extended(kind):
-        return as_written
+        return None
     if is_sparseconvnets(module):
         return _sparseconvnets
     if not issubclass(kind, _BatchNorm):
@@ -143,13 +134,18 @@ def layer_runner(module: nn.Module) -> Runner | None:
     if kind.__module__.startswith("torch.ao."):
         return None
     if kind.forward is _ONE_PROCESS:
-        return _pytorchs
+        return True
     if kind.forward is _ALL_PROCESSES:
         return _pytorchs_synchronized
     return _timms if _is_defined_in(kind.forward, "timm", "BatchNormAct2d") else _subclass
 
 
+def is_layer(module: nn.Module) -> bool:
+    """Whether it is a batch norm that the kernels can run."""
+    return isinstance(module, Layer) or is_extended(type(module)) or bool(_layer_runner(module))
+
+
 def runner(module: nn.Module) -> Runner:
     if is_activation(module):
-        return functools.partial(_activation, _activations.FUNCTIONS[_ACTIVATIONS[type(module).forward]])
-    return layer_runner(module) or as_written
+        return _activations.FUNCTIONS[_ACTIVATIONS[type(module).forward]]
+    return _layer_runner(module)

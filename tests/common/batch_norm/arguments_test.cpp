@@ -168,6 +168,44 @@ TEST_P(BatchNormArguments, RefusesOverlaps) {
       &call::backward);
 }
 
+TEST_P(BatchNormArguments, RefusesToReadAnInputThatTheForwardPassOverwrote) {
+  for (const bool trains : {true, false}) {
+    call step(where());
+    const auto forward = [&](view<float, 2> output) {
+      step.output = output;
+      trains ? step.train() : step.infer();
+    };
+    const auto backward = [&](view<float, 2> input) {
+      if (trains) {
+        bn::backward(where(), input, step.d_output, step.d_input, step.layer, step.saved, {}, {},
+                     step.scratch);
+      } else {
+        bn::inference_backward(where(), input, step.d_output, step.d_input, step.layer, {}, {});
+      }
+    };
+    const view<float, 2> other = step.output;
+    forward(step.input);
+    const std::vector<float> before = step.memory.to_vector();
+    EXPECT_THROW(backward(step.input), argument_error);
+    EXPECT_TRUE(step.memory.to_vector() == before);
+    EXPECT_NO_THROW(backward(other));  // As a copy of the input is.
+    forward(other);
+    EXPECT_NO_THROW(backward(step.input));
+  }
+}
+
+TEST_P(BatchNormArguments, SavesACopyOfTheLayerAsItWas) {
+  call step(where());
+  step.saved.layer = matrix(step.at(900), 4, channels);
+  step.train();
+  const std::vector<float> after = step.memory.to_vector(), before = call::content();
+  for (std::size_t i = 0; i < 4 * channels; ++i) {
+    EXPECT_EQ(after[900 + i], before[800 + i / channels * 8 + i % channels]) << i;
+  }
+  expect_refused("`saved.layer` has shape [3, 6]",
+                 [](call& c) { c.saved.layer = matrix(c.at(900), 3, channels); });
+}
+
 TEST_P(BatchNormArguments, TakesTwoBlocksOfColumnsOfOneMatrix) {
   call together(where());
   call apart(where());
