@@ -81,6 +81,18 @@ def test_compiling_block_by_block_makes_the_plain_models_graphs(kinds):
     assert graphs_for(convert(make()), each_block) == graphs_for(make(), each_block)
 
 
+@pytest.mark.parametrize("breaks", [False, True])
+def test_blocks_that_share_compiled_code_keep_their_own_layers(breaks):
+    def body(self, x):
+        y = self.norm(x)
+        return self.act(y) if not breaks or y.sum() < 1e9 else x
+
+    model, plain = twins(nn.Sequential(*(Parts(body) for _ in range(3))))
+    for block in model:
+        block.compile(backend="eager")
+    assert_alike(model, plain, torch.randn(9, 4).double())
+
+
 @pytest.mark.parametrize("fullgraph", [False, True])
 @pytest.mark.parametrize("warm", [False, True])
 def test_a_layers_result_may_go_to_compiled_code(warm, fullgraph):
@@ -88,7 +100,7 @@ def test_a_layers_result_may_go_to_compiled_code(warm, fullgraph):
     x = torch.randn(9, 4).double()
     if warm:
         assert_alike(model, plain, x)
-    compiled = torch.compile(lambda y: y.relu() * 2, backend="aot_eager", fullgraph=fullgraph)
+    compiled = torch.compile(lambda y: (y + y).relu() * 2, backend="aot_eager", fullgraph=fullgraph)
     model.body = plain.body = lambda self, x: compiled(self.norm(x))
     assert_alike(model, plain, x, calls=12)
 

@@ -1,7 +1,10 @@
 import copy
+import functools
+import gc
 import inspect
 import io
 import warnings
+import weakref
 
 import pytest
 import torch
@@ -48,6 +51,43 @@ def test_keeps_the_modules_their_classes_and_the_function(options):
     assert all(each.on_kernels for each in found)
     assert sum(each.activation is not None for each in found) == 6 * options.get("fuse", True)
     assert everything_about(revert(model)) == before
+
+
+@pytest.mark.parametrize("change", [convert, lambda model: revert(convert(convert(model)))])
+def test_a_model_is_freed_as_soon_as_it_is_dropped(change):
+    gc.disable()
+    try:
+        model = change(Network())
+        for _ in range(2):
+            model(torch.randn(2, 3, 5, 5)).sum().backward()
+        left = [weakref.ref(each) for each in (*model.modules(), *model.parameters())]
+        del model
+        assert not [each for each in left if each() is not None]
+    finally:
+        gc.enable()
+
+
+def test_a_forward_method_outlives_its_model():
+    model, plain = twins(Network())
+    forward, x = model.forward, torch.randn(2, 3, 5, 5).double()
+    del model
+    same(forward(x), plain(x))
+
+
+def _wrapped(module, x):
+    return module.inner_forward(x) + 1
+
+
+def test_a_wrapped_forward_method_follows_a_deep_copy():
+    def call(model, x):
+        other = copy.deepcopy(model)
+        nn.init.zeros_(other.conv.weight[0])
+        return other(x)
+
+    model, plain = twins(Network())
+    for each in (model, plain):  # As accelerate does.
+        each.inner_forward, each.forward = each.forward, functools.partial(_wrapped, each)
+    assert_alike(model, plain, torch.randn(2, 3, 5, 5).double(), call)
 
 
 def test_a_conversion_that_fails_changes_nothing(monkeypatch):

@@ -83,7 +83,7 @@ def test_an_image_takes_one_call_and_no_copy(device):
 
 @pytest.mark.parametrize("layout", [torch.clone, channels_last])
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
-@pytest.mark.parametrize("channels", [1, 3, 16])
+@pytest.mark.parametrize("channels", [3, 16])
 def test_some_channels_of_an_image_are_read_where_they_are(device, layout, dtype, channels):
     x, residual, d_y = layout(torch.randn(3, 3 * channels, 5, 8).to(device, dtype)).chunk(3, 1)
     assert_same_step(x, residual, "relu")

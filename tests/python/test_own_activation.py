@@ -87,5 +87,6 @@ def test_a_reverted_layer_still_takes_a_residual(activation, has_run, recwarn):
     if not has_run:
         assert b"cuport" not in pickle.dumps(plain)
         plain(x)
-    for each in (pickle.loads(pickle.dumps(plain)), copy.deepcopy(plain), convert(plain)):
+    compiled = torch.compile(plain, backend="eager")
+    for each in (compiled, pickle.loads(pickle.dumps(plain)), copy.deepcopy(plain), convert(plain)):
         assert_near(each(x), Block(activation)(x), x.dtype)

@@ -27,15 +27,18 @@ def revert(model: nn.Module) -> nn.Module:
         for module in modules:
             if not isinstance(_attach.keeper_of(module), _Adapter):
                 _attach.detach(module)
+        adapted: list[tuple[nn.Module, bool]] = []
         for parent in modules:
             if any(type(each) in OWN_CLASSES for each in parent._modules.values()):
-                vars(parent)["_modules"] = _plain_children(parent)
+                vars(parent)["_modules"] = _plain_children(parent, adapted)
         for module in modules:
             kind = _synchronized.base_of(type(module))
             if kind in OWN_CLASSES:
                 kind = kind._plain_class  # type: ignore[attr-defined]
                 drop_state(module)
             set_class(module, kind)
+        for each in adapted:
+            _Adapter.attach(*each)
     return holder["model"]
 
 
@@ -62,7 +65,8 @@ def _inexact(model: nn.Module) -> Skipped:
     return skipped
 
 
-def _plain_children(parent: nn.Module) -> dict[str, nn.Module | None]:
+def _plain_children(parent: nn.Module, adapted: list[tuple[nn.Module, bool]]) -> dict[str, nn.Module | None]:
+    """Adds to `adapted` those that `parent` may pass a residual, and whether it has."""
     children: dict[str, nn.Module | None] = OrderedDict()
     for name, child in parent._modules.items():
         children[name] = child
@@ -76,41 +80,48 @@ def _plain_children(parent: nn.Module) -> dict[str, nn.Module | None]:
             else:
                 child = children[name] = nn.Sequential(child, activation).train(child.training)
         if not _is_chain(parent):
-            _Adapter.attach(child, takes_residuals)
+            adapted.append((child, takes_residuals))
     return children
 
 
-class _Adapter:
+class _Adapter(_attach.Keeper):
     """Lets the model's own code go on passing a residual to what was cuport's layer.
 
     Whether it does cannot be known before it runs. A pickle needs cuport only if it has.
     """
 
     def __init__(self, module: nn.Module, was_used: bool) -> None:
-        self.module, self.was_used = module, was_used
+        super().__init__(module)
+        self.was_used = was_used
 
     @staticmethod
     def attach(module: nn.Module, was_used: bool) -> _Adapter:
         adapter = _Adapter(module, was_used)
-        _attach.attach(module, _with_residual, adapter)
+        _attach.attach(module, _make_forward, adapter)
         return adapter
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> _Adapter | None:
-        twin = memo.get(id(self.module))
-        return None if twin is None else _Adapter.attach(twin, self.was_used)
+    def _attach_to(self, twin: nn.Module) -> _Adapter:
+        return _Adapter.attach(twin, self.was_used)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (_adapted, (self.module,)) if self.was_used else (tuple, ())
+        return (_adapted, (self.module,)) if self.was_used and self.module is not None else (tuple, ())
 
 
 def _adapted(module: nn.Module) -> _Adapter:
     return _Adapter.attach(module, True)
 
 
-def _with_residual(self: Any, input: Tensor, residual: Tensor | None = None) -> Any:
-    if residual is None:
-        return type(self).forward(self, input)
-    self._conversion.was_used = True
-    if self._modules:
-        return self[1](self[0](input) + residual)
-    return type(self).forward(self, input) + residual
+def _make_forward(reference: Any, stand_in: Any) -> _attach.Forward:
+    kind_of = type
+
+    def forward(input: Tensor, residual: Tensor | None = None) -> Any:
+        module = reference()
+        module = stand_in() if module is None else module
+        if residual is None:
+            return kind_of(module).forward(module, input)
+        module._conversion.was_used = True
+        if module._modules:
+            return module[1](module[0](input) + residual)
+        return kind_of(module).forward(module, input) + residual
+
+    return forward

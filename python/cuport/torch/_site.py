@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from types import CodeType
 from typing import Any
 
+import torch
 from torch import nn
 
 from .. import _native
@@ -11,11 +13,12 @@ from . import _attach, _flow, _kinds
 from ._context import is_dynamo_compiling
 
 
-class Site:
-    __slots__ = ("is_stored", "module", "record")
+class Site(_attach.Keeper):
+    __slots__ = ("is_stored", "record")
 
     def __init__(self, module: nn.Module, fuses: bool, is_stored: bool) -> None:
-        self.module, self.record = module, _native.Record(fuses)
+        super().__init__(module)
+        self.record = _native.Record(fuses)
         self.is_stored = is_stored
         """If not, only the pickle of a module above brings it back. A torch.fx graph has just the
         leaves of a model, and so loads without cuport."""
@@ -25,12 +28,11 @@ class Site:
         with _flow.unseen():
             return _kinds.runner(self.module)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Site | None:
-        twin = memo.get(id(self.module))
-        return None if twin is None else install(twin, self.record.fuses, self.is_stored)
+    def _attach_to(self, twin: nn.Module) -> Site:
+        return install(twin, self.record.fuses, self.is_stored)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self.is_stored or not can_store_a_site(self.module):
+        if not self.is_stored or self.module is None or not can_store_a_site(self.module):
             return tuple, ()
         sites = map(_attach.keeper_of, self.module.modules())
         below = [(each.module, each.record.fuses) for each in sites if _is_unstored(each)]
@@ -48,25 +50,38 @@ def can_store_a_site(module: nn.Module) -> bool:
     return kind.__reduce__ is object.__reduce__ and (home is None or home.startswith("cuport."))
 
 
-def _make_forward() -> _attach.Forward:
-    compiling, enter, kind_of, as_written = is_dynamo_compiling, _native.enter, type, object()
+def _make_forward(reference: Any, stand_in: Any) -> _attach.Forward:
+    compiling, enter, kind_of, as_written = is_dynamo_compiling, _native.enter, type, Site
 
-    def forward(self: nn.Module, /, *args: Any, **kwargs: Any) -> Any:
-        if not compiling():
-            output = enter(self, args, kwargs, as_written)
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        module = reference()
+        if module is None:
+            module = stand_in()
+        elif not compiling():
+            output = enter(module, args, kwargs, as_written)
             if output is not as_written:
                 return output
-        return kind_of(self).forward(self, *args, **kwargs)
+        return kind_of(module).forward(module, *args, **kwargs)
 
     return forward
 
 
-_forward = _make_forward()
+def _skip_frames_of(code: CodeType) -> None:
+    """Dynamo may inline it, but never compiles it alone, where all modules would share a limit."""
+    frames: Any = torch._C._dynamo.eval_frame
+    if hasattr(frames, "skip_code"):
+        frames.skip_code(code)
+    else:
+        action = frames._FrameAction
+        frames.set_code_exec_strategy(code, frames._FrameExecStrategy(action.SKIP, action.DEFAULT))
+
+
+_skip_frames_of(_make_forward(None, None).__code__)
 
 
 def install(module: nn.Module, fuses: bool, is_stored: bool = True) -> Site:
     site = Site(module, fuses, is_stored)
-    _attach.attach(module, _forward, site)
+    _attach.attach(module, _make_forward, site)
     return site
 
 
