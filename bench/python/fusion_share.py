@@ -59,7 +59,9 @@ def build(name: str) -> tuple[nn.Module, Tensor]:
         return timm.create_model(name), x
     if name == "Detr":
         backbone = transformers.ResNetConfig(out_features=["stage4"])
-        config = transformers.DetrConfig(backbone_config=backbone, encoder_layers=1, decoder_layers=1)
+        config = transformers.DetrConfig(
+            backbone_config=backbone, encoder_layers=1, decoder_layers=1
+        )
         return transformers.DetrModel(config), x
     stem = name.removesuffix("Backbone")
     kind = getattr(transformers, name if stem != name else f"{name}Model")
@@ -132,7 +134,9 @@ def measure(name: str, training: bool) -> tuple[Counter[str], Counter[str]]:
     with torch.set_grad_enabled(training):
         chances = chances_in(plain, x)
         for _ in range(2):  # The first call of a converted model differs from the later ones.
-            (_, expected), (before, _), (after, found) = (run(each, x) for each in (plain, unfused, fused))
+            (_, expected), (before, _), (after, found) = (
+                run(each, x) for each in (plain, unfused, fused)
+            )
             for ours, theirs in zip(found, expected):
                 if not (ours - theirs).norm() <= 1e-2 * theirs.norm():
                     raise AssertionError(f"{name}'s output has changed.")

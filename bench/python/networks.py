@@ -66,8 +66,10 @@ class Residual(nn.Module):  # type: ignore[misc]
 
 def build(name: str) -> Any:
     if name == "audio":
-        blocks = [Residual(lambda: nn.Conv1d(64, 64, 3, padding=1, bias=False), 64) for _ in range(8)]
-        return nn.Sequential(*blocks, nn.AdaptiveAvgPool1d(1))
+        blocks = [
+            Residual(lambda: nn.Conv1d(64, 64, 3, padding=1, bias=False), 64) for _ in range(8)
+        ]
+        return nn.Sequential(nn.Conv1d(64, 64, 1), *blocks, nn.AdaptiveAvgPool1d(1))
     if name == "points":
         blocks = [Residual(lambda: nn.Linear(96, 96, bias=False), 96) for _ in range(6)]
         return nn.Sequential(nn.Linear(32, 96), *blocks, nn.Linear(96, 20))
@@ -80,7 +82,10 @@ def build(name: str) -> Any:
 
 def prepare(case: Case) -> tuple[Any, Any]:
     torch.manual_seed(0)
-    model, x = build(case.network).cuda().train(case.training), torch.randn(case.shape, device="cuda")
+    model, x = (
+        build(case.network).cuda().train(case.training),
+        torch.randn(case.shape, device="cuda"),
+    )
     if case.channels_last:
         layout = torch.channels_last if x.dim() == 4 else torch.channels_last_3d
         model, x = model.to(memory_format=layout), x.to(memory_format=layout)

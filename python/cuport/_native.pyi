@@ -82,7 +82,6 @@ def batch_norm_backward(
 def batch_norm_statistics(x: Tensor, moments: Tensor, /) -> None: ...
 def batch_norm_merge(parts: Tensor, moments: Tensor, /) -> None: ...
 
-
 _Arrays: TypeAlias = tuple[Tensor | None, Tensor | None, Tensor | None, Tensor | None]
 
 def connect_flow(callbacks: object, /) -> None:
@@ -128,7 +127,7 @@ class Record:
     """What is known of one converted module."""
 
     outcome: tuple[Any, ...]
-    """Of its latest call: whether on the kernels, a reason, and then any residual and activation."""
+    """Of its latest call: whether on the kernels, a reason, and any residual and activation."""
 
     def __init__(self, fuses: bool, /) -> None: ...
     @property

@@ -281,8 +281,8 @@ void bind_batch_norm(nb::module_& module) {
   });
   module.def("batch_norm_forward", forward_step, nb::arg("step"), nb::arg("x"), optional("weight"),
              optional("bias"), optional("running_mean"), optional("running_var"),
-             nb::arg("settings"), optional("residual") = nb::none(),
-             nb::arg("saved_rows") = 0, optional("moments") = nb::none(), nb::arg("reuse_workspace") = true);
+             nb::arg("settings"), optional("residual") = nb::none(), nb::arg("saved_rows") = 0,
+             optional("moments") = nb::none(), nb::arg("reuse_workspace") = true);
   module.def("batch_norm_backward", backward_step, nb::arg("step"), nb::arg("x"), nb::arg("d_y"),
              optional("weight"), optional("bias"), optional("running_mean"),
              optional("running_var"), optional("saved"), nb::arg("settings"), nb::arg("wanted"),

@@ -26,7 +26,7 @@ void connect(nb::handle flow) {
   CUPORT_FIND(record_hollow), CUPORT_FIND(compute_late), CUPORT_FIND(is_unchanged);
   CUPORT_FIND(activate), CUPORT_FIND(record_call), CUPORT_FIND(record_together);
   CUPORT_FIND(by_operators), CUPORT_FIND(is_sole_owner), CUPORT_FIND(set_frame_hook);
-  CUPORT_FIND(module_registry);
+  CUPORT_FIND(module_registry), CUPORT_FIND(gate_into_output);
 #undef CUPORT_FIND
   connected = found;
 }

@@ -19,7 +19,7 @@ struct callbacks {
   nanobind::object functorch_is_active, is_tracing, dispatch_mode_count, forward_ad;
   nanobind::object new_hollow, record_hollow, compute_late, is_unchanged, activate;
   nanobind::object record_call, record_together, by_operators, is_sole_owner;
-  nanobind::object set_frame_hook, module_registry;
+  nanobind::object gate_into_output, set_frame_hook, module_registry;
 };
 
 /// Looking an attribute up by a C string would make a Python string each time.

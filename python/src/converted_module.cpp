@@ -43,22 +43,26 @@ bool has_old_hook(nb::handle root) {
         !parents.insert(module.ptr()).second) {
       continue;
     }
-    for (const auto child : nb::borrow<nb::dict>(children)) left.push_back(nb::borrow(child.second));
+    for (const auto child : nb::borrow<nb::dict>(children))
+      left.push_back(nb::borrow(child.second));
   }
   return false;
 }
 
 // Returns null to have the class's forward method called.
-nb::object run(nb::handle owner, nb::handle module, const nb::tuple& args, const nb::dict& keywords) {
+nb::object run(nb::handle owner, nb::handle module, const nb::tuple& args,
+               const nb::dict& keywords) {
   const nb::object runner = nb::inst_ptr<record>(owner)->runner;
   if (runner.is_none()) return {};
   const bool is_layer = is_true(runner);
-  if (!is_layer && !PyTuple_CheckExact(runner.ptr())) return runner(owner, module, *args, **keywords);
+  if (!is_layer && !PyTuple_CheckExact(runner.ptr()))
+    return runner(owner, module, *args, **keywords);
   if (args.size() != 1 || keywords.size() != 0) return {};
   const nb::handle x = args[0];
   if (!is_layer && !x.type().is(python().pending_class)) return {};
-  nb::object y = is_layer ? normalize_as(owner, module, x)
-                          : activate_directly(x, nb::borrow<nb::tuple>(runner), attributes_of(module));
+  nb::object y = is_layer
+                     ? normalize_as(owner, module, x)
+                     : activate_directly(x, nb::borrow<nb::tuple>(runner), attributes_of(module));
   return y.is_none() ? nb::object() : y;
 }
 
@@ -93,7 +97,8 @@ nb::object enter(nb::handle module, const nb::tuple& args, const nb::dict& keywo
   }
   // Other code may have kept the method of a module that has since been reverted.
   const nb::object site = nb::borrow(entry(attributes_of(module), names().site));
-  const nb::object owner = site.is_valid() ? nb::getattr(site, names().record, nb::none()) : nb::none();
+  const nb::object owner =
+      site.is_valid() ? nb::getattr(site, names().record, nb::none()) : nb::none();
   if (owner.is_none()) return nb::borrow(otherwise);
   const nb::object forward = module.type().attr(names().forward);
   if (auto& known = nb::cast<record&>(owner); !known.forward.is(forward)) {

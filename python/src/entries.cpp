@@ -28,7 +28,7 @@ thread_local scope outermost;
 struct mode_stack {
   int count = nb::cast<int>(python().mode_count());
   bool is_watching = false;  // Ours is on top.
-  bool has_others = false;   // They expect to see PyTorch's batch norm; a default device's does not.
+  bool has_others = false;  // They expect to see PyTorch's batch norm; a default device's does not.
 
   mode_stack() {
     for (int index = 0; index < count; ++index) {
@@ -44,8 +44,9 @@ const char* why_not_on_the_kernels(const mode_stack& modes, bool grad_enabled) {
     return "a module has a hook from register_backward_hook, which sees single autograd nodes";
   }
   if (!modes.has_others && !needs_pytorchs_operators(grad_enabled)) return nullptr;
-  return modes.has_others || is_transformed() ? "a tracer, transform or mode must see each operator"
-                                              : "a checkpoint or another hook gets the saved tensors";
+  return modes.has_others || is_transformed()
+             ? "a tracer, transform or mode must see each operator"
+             : "a checkpoint or another hook gets the saved tensors";
 }
 
 const char* why_not_open(const record& layer, const mode_stack& modes) {

@@ -83,8 +83,7 @@ bool forget(const shared_result& open) {
 // Whether running the call now gives what it would have then, and no C++ code holds the tensor.
 bool can_replace(const result& open, nb::handle tensor) {
   const setting now = setting::now(open.call->x, is_true(python().is_grad_enabled()));
-  return now.grad_enabled == open.as.grad_enabled &&
-         now.inference_mode == open.as.inference_mode &&
+  return now.grad_enabled == open.as.grad_enabled && now.inference_mode == open.as.inference_mode &&
          now.where.stream() == open.as.where.stream() && open.is_this_threads() &&
          (!now.grad_enabled || open.node.is(tensor.attr(names().grad_fn))) &&
          nb::cast<int>(tensor.attr(names().use_count)()) == 1 &&
@@ -216,9 +215,8 @@ bool take(const shared_result& open, bool in_place) {
     close(open, elsewhere);
     return false;
   }
-  if (!open->is_hollow &&
-      !is_true(python().is_unchanged(nb::cast(*open->call, nb::rv_policy::copy), open->residual,
-                                     open->tensor))) {
+  if (!open->is_hollow && !is_true(python().is_unchanged(nb::cast(*open->call, nb::rv_policy::copy),
+                                                         open->residual, open->tensor))) {
     close(open, "its result has a NaN, was changed by C++ code, or is new in a CUDA graph");
     return false;
   }
@@ -281,8 +279,8 @@ nb::object fuse_add(nb::handle first, nb::handle second, bool in_place) {
   const shared_result of_first = result_for(first), of_second = result_for(second);
   const bool is_first = can_add_to(of_first);
   // The sum can take over only a tensor that is known to have no other name for its memory.
-  const bool can_receive = is_first || !in_place ||
-                           (of_first && !of_first->is_taken && can_replace(*of_first, first));
+  const bool can_receive =
+      is_first || !in_place || (of_first && !of_first->is_taken && can_replace(*of_first, first));
   if (first.is(second) || !(is_first || can_add_to(of_second)) || !can_receive) return {};
   const shared_result& base = is_first ? of_first : of_second;
   const nb::handle other = is_first ? second : first;

@@ -21,8 +21,8 @@ constexpr double least_epsilon = 1e-37, most_epsilon = 1e38;
 // Below this, an allocation saved is worth less than the time that it takes to find out.
 constexpr std::int64_t least_reused_elements = std::int64_t{1} << 18;
 
-// Module.__getattr__ takes as long as the rest of a call. A pruned, parametrized or replicated layer
-// needs it.
+// Module.__getattr__ takes as long as the rest of a call. A pruned, parametrized or replicated
+// layer needs it.
 nb::object member(nb::handle layer, nb::handle table, nb::handle name) {
   const nb::handle found = PyDict_Check(table.ptr()) ? entry(table, name) : nb::handle();
   return found.is_valid() ? nb::borrow(found) : nb::getattr(layer, name, nb::none());
@@ -109,10 +109,12 @@ nb::object record_backward(nb::handle ctx, nb::handle given, nb::handle d_hollow
     (run.source == gate::output ? y : residual) = kept[1];
     saved = kept[2];
   }
-  const tensor d_y = tensor::if_plain(given);
-  if (!d_y.given() || !d_hollow.is_none() || is_true(python().is_grad_enabled()) || is_transformed()) {
-    return python().by_operators(nb::make_tuple(x, run.weight, run.bias, residual), y, nb::make_tuple(given, d_hollow), saved,
-                                 run.training, run.chosen, wanted);
+  tensor d_y = tensor::if_plain(given);
+  if (!d_y.given() || !d_hollow.is_none() || is_true(python().is_grad_enabled()) ||
+      is_transformed()) {
+    return python().by_operators(nb::make_tuple(x, run.weight, run.bias, residual), y,
+                                 nb::make_tuple(given, d_hollow), saved, run.training, run.chosen,
+                                 wanted);
   }
   backward_extras extras;
   const layout& size = d_y.elements();
@@ -126,11 +128,19 @@ nb::object record_backward(nb::handle ctx, nb::handle given, nb::handle d_hollow
     extras.overwrite_x = is_true(wanted[0]) && takes_over(x);
     extras.overwrite_y = takes_over(y);
   }
+  settings chosen = run.chosen;
+  if (extras.overwrite_y && run.function.has_slope(0) && !d_y.runs_like({"output", y})) {
+    // The kernels would first copy the gradient into the output's layout. PyTorch needs no copy.
+    python().gate_into_output(d_y.object(), y);
+    d_y = {"d_output", std::exchange(y, nb::none())};
+    std::get<2>(chosen) = 1;
+    extras.overwrite_y = false;
+  }
   extras.residual = residual;
   extras.y = y;
   const gradients found =
       backward(run.training ? step::backward : step::inference_backward, {"input", x, 2}, d_y,
-               {{"weight", run.weight}, {"bias", run.bias}, {}, {}}, {"saved", saved}, run.chosen,
+               {{"weight", run.weight}, {"bias", run.bias}, {}, {}}, {"saved", saved}, chosen,
                wanted, extras);
   // With no activation, the residual's gradient is the output's.
   const tensor& d_residual = found.d_residual.given() ? found.d_residual : d_y;
@@ -222,9 +232,9 @@ nb::object layer_call::run(const place& where, bool grad_enabled, nb::handle res
                          source == gate::residual, source == gate::output);
       y = python().record_together(x.object(), weight, bias, added, rest);
     } else {
-      y = python().record_call(
-          x.object(), weight, bias, added,
-          nb::cast(recorded_run{this, where, weight, bias, training, chosen, function, source, hollow}));
+      y = python().record_call(x.object(), weight, bias, added,
+                               nb::cast(recorded_run{this, where, weight, bias, training, chosen,
+                                                     function, source, hollow}));
     }
   }
   if (training) {
@@ -295,7 +305,8 @@ void bind_layer_call(nb::module_& module) {
   module.def("momentum_of", momentum_of, optional("momentum"), optional("count"));
   module.def("record_forward", record_forward, nb::arg("ctx"), nb::arg("x"), optional("weight"),
              optional("bias"), optional("residual"), nb::arg("rest"));
-  module.def("record_backward", record_backward, nb::arg("ctx"), optional("d_y"), optional("d_hollow") = nb::none());
+  module.def("record_backward", record_backward, nb::arg("ctx"), optional("d_y"),
+             optional("d_hollow") = nb::none());
 }
 
 }  // namespace cuport::detail::python

@@ -56,7 +56,9 @@ def graphs_for(model, compile_parts):
     """The size of each graph that Dynamo makes in a few calls."""
     torch.compiler.reset()
     graphs = []
-    compile_parts(model, {"backend": lambda graph, _: graphs.append(len(graph.graph.nodes)) or graph})
+    compile_parts(
+        model, {"backend": lambda graph, _: graphs.append(len(graph.graph.nodes)) or graph}
+    )
     for _ in range(3):
         model(torch.randn(9, 4))
     return graphs

@@ -257,7 +257,11 @@ def test_a_checkpoint_may_be_watched_in_its_forward_pass_alone(watcher):
             return checkpoint_sequential(model, 2, x, use_reentrant=False)
 
     seen, counter = [], FlopCounterMode(display=False)
-    assert_alike(*twins(pair(nn.ReLU)[1].append(nn.Tanh()).append(nn.Tanh())), torch.randn(9, 4).double(), call)
+    assert_alike(
+        *twins(pair(nn.ReLU)[1].append(nn.Tanh()).append(nn.Tanh())),
+        torch.randn(9, 4).double(),
+        call,
+    )
 
 
 @pytest.mark.parametrize("reentrant", [False, True])

@@ -347,12 +347,13 @@ def test_threads_share_a_model(device):
 
 
 @pytest.mark.parametrize("keeps", ["nothing", "input", "output", "graph"])
-def test_backward_reuses_only_the_memory_that_nothing_else_holds(device, keeps):
+@pytest.mark.parametrize("transposes", [False, True])
+def test_backward_reuses_only_the_memory_that_nothing_else_holds(device, keeps, transposes):
     def body(self, x):
         source = self.linear(x)
         y = self.relu(self.norm(source) + x)
         kept.append({"input": source, "output": y}.get(keeps, x).detach())
-        return y * 2
+        return y.t().clone(memory_format=torch.contiguous_format) if transposes else y * 2
 
     results = []
     x = torch.randn(2**16, 4).double().to(device).requires_grad_()

@@ -141,9 +141,9 @@ def pickle(model, _rng):
 
 
 def trace_a_block(model, _rng):
-    if not any(each._forward_hooks or each._backward_hooks for each in model.modules()):
-        if not any(map(parametrize.is_parametrized, model.modules())):
-            model.blocks[0] = fx.symbolic_trace(model.blocks[0])
+    hooks = [each._forward_hooks or each._backward_hooks for each in model.modules()]
+    if not any(hooks) and not any(map(parametrize.is_parametrized, model.modules())):
+        model.blocks[0] = fx.symbolic_trace(model.blocks[0])
 
 
 CHANGES = [
@@ -161,7 +161,9 @@ CALLS = [
 
 
 def structure_of(model):
-    return [(name, type(each).__name__, type(each).__module__) for name, each in model.named_modules()]
+    return [
+        (name, type(each).__name__, type(each).__module__) for name, each in model.named_modules()
+    ]
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -32,7 +32,8 @@ void train(const place& where, view<T, Rank> input, detail::bn::result_like<T, R
 template <class T, int Rank, class P = const statistic_t<T>>
 void infer(const place& where, view<T, Rank> input, detail::bn::result_like<T, Rank> output,
            const parameters<P>& layer, const options& settings = {},
-           detail::bn::source_like<T, Rank> residual = {}, const detail::bn::saved_for<T>& saved = {}) {
+           detail::bn::source_like<T, Rank> residual = {},
+           const detail::bn::saved_for<T>& saved = {}) {
   detail::bn::request call(detail::bn::step::infer, input, layer, saved, settings);
   call.output = output;
   call.residual = residual;

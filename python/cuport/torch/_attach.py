@@ -1,8 +1,9 @@
 """Gives one module a forward function of its own, and leaves its class alone.
 
-A bound method among a module's attributes would have two faults. It would keep the model's
-memory until the next full garbage collection. And code that clones a module by copying its __dict__,
-as copy.copy, DataParallel and meta-learning libraries do, would make the clone run the original.
+A bound method among a module's attributes would have two faults. It would keep the model's memory
+until the next full garbage collection. And code that clones a module by copying its __dict__, as
+copy.copy, DataParallel and meta-learning libraries do, would make the clone run the original.
+So the function refers weakly to its module, whose __dict__ leaves it out of copies.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ KEY = "_conversion"
 _MARK = "_cuport"  # Its value is the function's id, since functools.wraps copies attributes.
 
 Maker = Callable[[Callable[[], Any], Callable[[], Any]], Forward]
-"""Makes a forward function, from one that gives the module or None and one that gives a stand-in."""
+"""Makes a forward function, given a weak reference to the module and a maker of stand-ins."""
 
 
 class Keeper:

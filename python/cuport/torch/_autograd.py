@@ -35,6 +35,11 @@ def is_sole_owner(tensor: Tensor) -> bool:
     return torch._C._storage_Use_Count(storage._cdata) == 2 and storage.resizable()
 
 
+def gate_into_output(d_y: Tensor, y: Tensor) -> None:
+    """Overwrites ReLU's output with its input's gradient."""
+    torch.ops.aten.threshold_backward.grad_input(d_y, y, 0, grad_input=y)
+
+
 def _without_activation(settings: Settings) -> Settings:
     return (settings[0], settings[1], 1.0, _native.LEAKY_RELU)
 

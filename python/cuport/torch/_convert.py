@@ -21,15 +21,16 @@ def convert(model: Model, *, fuse: bool = True, trace: bool = False) -> Model:
     """Runs every batch norm of `model` on cuport's kernels, in place, and returns it.
 
     With `fuse`, the residual add and the activation that follow one run in the same kernel. The
-    model's modules, their classes and its code stay as they are. A ConversionWarning names the batch
-    norms that were skipped, and `report` tells what was fused. `trace` has no effect.
+    model's modules, their classes and its code stay as they are. A ConversionWarning names the
+    batch norms that were skipped, and `report` tells what was fused. `trace` has no effect.
     """
     if not isinstance(model, nn.Module):
         raise TypeError(f"`model` is a {type(model).__name__}, but must be a torch.nn.Module.")
     layers, skipped = batch_norms_of(model)
-    warn("cuport left these as they were:", {
-        path: f"not converted, since {reason}" for path, reason in skipped.items()
-    })
+    warn(
+        "cuport left these as they were:",
+        {path: f"not converted, since {reason}" for path, reason in skipped.items()},
+    )
     chosen = set(map(id, layers.values()))
     held: set[int] = set()
     with all_or_nothing(model):

@@ -18,7 +18,9 @@ _NAMES = ("weight", "bias", "running_mean", "running_var")
 
 def suits_operators(x: Tensor) -> bool:
     """While compiling: whether torch.ops.cuport serves `x`. It never does in an export."""
-    return HAS_OPERATORS and not is_exporting() and x.dim() <= 3 and x.device.type in ("cpu", "cuda")
+    return (
+        HAS_OPERATORS and not is_exporting() and x.dim() <= 3 and x.device.type in ("cpu", "cuda")
+    )
 
 
 def are_plain(*tensors: Tensor | None) -> bool:
@@ -51,7 +53,9 @@ def _for_kernels(name: str, array: Tensor | None, data_type: torch.dtype) -> Ten
 def prepare(x: Tensor, arrays: Arrays) -> Arrays:
     """Each array as the kernels take it: itself, or else a copy."""
     if x.dtype not in _kernels.STATISTIC_TYPES:
-        raise TypeError(f"The input is {x.dtype}, but must be float16, bfloat16, float32 or float64.")
+        raise TypeError(
+            f"The input is {x.dtype}, but must be float16, bfloat16, float32 or float64."
+        )
     weight, bias, mean, variance = (
         _for_kernels(name, array, x.dtype) for name, array in zip(_NAMES, arrays)
     )

@@ -70,7 +70,9 @@ class Redirection(TorchFunctionMode):
         kwargs = kwargs or {}
         y = self._batch_norm(*args, **kwargs) if func is functional.batch_norm else None
         # all_gather means that the layer synchronises by itself.
-        self.was_used |= func is functional.batch_norm or getattr(func, "__name__", "") == "all_gather"
+        self.was_used |= (
+            func is functional.batch_norm or getattr(func, "__name__", "") == "all_gather"
+        )
         return func(*args, **kwargs) if y is None else y
 
     def _batch_norm(
@@ -89,4 +91,6 @@ class Redirection(TorchFunctionMode):
             return together(record, input, arrays, (eps, momentum), self.layer.process_group)
         if record is None or momentum is None:
             return None
-        return _native.normalize_with(record, input, arrays, bool(training), eps, momentum, self.layer.training)
+        return _native.normalize_with(
+            record, input, arrays, bool(training), eps, momentum, self.layer.training
+        )

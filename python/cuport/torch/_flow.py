@@ -18,7 +18,7 @@ from .. import _native
 from . import _activations, _autograd, _context, _hollow
 from ._context import is_dynamo_compiling
 
-unseen: Any = torch._C.DisableTorchFunction  # type: ignore[attr-defined]
+unseen: Any = torch._C.DisableTorchFunction
 """A context in which no torch function mode or subclass sees the calls."""
 
 _QUESTIONS = {
@@ -84,7 +84,7 @@ class Pending(_hollow.Hollow):
         output = _native.add_directly(other, self, False)
         return other.add(self) if output is None else output
 
-    def __iadd__(self, other: Any) -> Tensor:  # type: ignore[misc]
+    def __iadd__(self, other: Any) -> Tensor:
         output = _native.add_directly(self, other, True)
         return Tensor.__iadd__(self, other) if output is None else output
 
@@ -126,6 +126,7 @@ _native.connect_flow(
         record_together=_autograd.normalize_together,
         by_operators=_autograd.by_operators,
         is_sole_owner=_autograd.is_sole_owner if _autograd.CAN_REUSE_MEMORY else None,
+        gate_into_output=_autograd.gate_into_output,
         set_frame_hook=torch._C._dynamo.eval_frame.set_eval_frame,
         module_registry=torch.nn.modules.module,
     )

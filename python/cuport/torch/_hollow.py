@@ -1,7 +1,7 @@
 """A tensor with a shape and a place in autograd's graph, but no values as yet.
 
 The fusion nearly always sees its first use, and gives it an ordinary tensor's insides. This is for
-the uses that bypass Python's __torch_function__: an autograd.Function, TorchScript, or an extension.
+the uses that bypass __torch_function__: an autograd.Function, TorchScript, or an extension.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ forbid_address: Any = getattr(torch._C, "_set_throw_on_mutable_data_ptr", None)
 class Hollow(Tensor):
     """Any operator on it, and any question about its strides, first asks for its values."""
 
-    _values: Tensor
+    _ordinary: Tensor
     """An ordinary tensor with the same memory, once there is any."""
 
     __torch_function__ = torch._C._disabled_torch_function_impl  # type: ignore[assignment]
@@ -32,7 +32,7 @@ class Hollow(Tensor):
         """Has `_fill` called, unless it has been."""
 
     def _fill(self, values: Tensor) -> None:
-        self.data = self._values = values
+        self.data = self._ordinary = values
         self.__class__ = Hollow
 
     @classmethod
@@ -41,16 +41,16 @@ class Hollow(Tensor):
     ) -> Any:
         def unwrap(tensor: Hollow) -> Tensor:
             tensor._demand()
-            return tensor._values
+            return tensor._ordinary
 
         args, kwargs = tree_map_only(Hollow, unwrap, (args, kwargs or {}))
         return func(*args, **kwargs)
 
     def numpy(self, *, force: bool = False) -> Any:
-        return (self._values if force or not self.requires_grad else self + 0).numpy(force=force)
+        return (self._ordinary if force or not self.requires_grad else self + 0).numpy(force=force)
 
     def tolist(self) -> Any:
-        return self._values.tolist()
+        return self._ordinary.tolist()
 
 
 def hollow_like(kind: type[Hollow], x: Tensor) -> Hollow:
@@ -66,7 +66,12 @@ class _Unfused(Function):
 
     @staticmethod
     def forward(
-        ctx: Any, x: Tensor, weight: object, bias: object, residual: object, rest: tuple[Hollow, Any]
+        ctx: Any,
+        x: Tensor,
+        weight: object,
+        bias: object,
+        residual: object,
+        rest: tuple[Hollow, Any],
     ) -> Tensor:
         made, ctx.call = rest
         return made
@@ -105,11 +110,11 @@ def compute_late(
     if replaces:
         compute()
     else:
-        with torch._C._DisableTorchDispatch(), torch._C._DisableFuncTorch():  # type: ignore[attr-defined]
-            with torch.inference_mode(inference), torch.no_grad():
-                values = compute()
-                if tensor is not None:
-                    tensor._fill(values)
+        no_modes, no_transforms = torch._C._DisableTorchDispatch, torch._C._DisableFuncTorch
+        with no_modes(), no_transforms(), torch.inference_mode(inference), torch.no_grad():
+            values = compute()
+            if tensor is not None:
+                tensor._fill(values)
     if waits:
         torch.cuda.synchronize(x.device)
 

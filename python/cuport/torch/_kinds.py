@@ -66,7 +66,9 @@ def _subclass(record: Record, layer: Any, /, *args: Any, **kwargs: Any) -> Any:
         return type(layer).forward(layer, *args, **kwargs)
 
 
-def _frozen_layer(form: _frozen.Frozen, record: Record, layer: Any, /, *args: Any, **kwargs: Any) -> Any:
+def _frozen_layer(
+    form: _frozen.Frozen, record: Record, layer: Any, /, *args: Any, **kwargs: Any
+) -> Any:
     y, buffers = None, layer._buffers
     if len(args) == 1 and not kwargs and type(args[0]) in (Tensor, Pending):
         x = args[0]
@@ -94,7 +96,12 @@ def _sparseconvnets(record: Record, layer: Any, input: Any) -> Any:
     variance = layer.running_var if newer else layer.runningVar
     arrays = (getattr(layer, "weight", None), getattr(layer, "bias", None), mean, variance)
     x = input.features
-    if x.dim() != 2 or not x.numel() or _native.needs_pytorchs_operators() or not _dispatch.are_plain(x, *arrays):
+    if (
+        x.dim() != 2
+        or not x.numel()
+        or _native.needs_pytorchs_operators()
+        or not _dispatch.are_plain(x, *arrays)
+    ):
         record.outcome = (False, "its input is empty, or is no ordinary matrix")
         return type(layer).forward(layer, input)
     prepared = _dispatch.prepare(x, arrays)

@@ -109,7 +109,8 @@ class Layer(_NormBase):
         Code that folds or replaces batch norms finds them with isinstance, and so passes over one
         whose activation it would lose.
         """
-        return _with_pytorchs(type(self)) if self._is_replaceable() else type(self)
+        kind: type = type(self)
+        return _with_pytorchs(kind) if self._is_replaceable() else kind
 
     @__class__.setter
     def __class__(self, kind: type) -> None:
@@ -218,8 +219,12 @@ class Layer(_NormBase):
         site = keeper_of(self)
         if site is not None and residual is None and activation == NONE:
             y = _native.normalize_as(site.record, self, x)
-            return self._plain_forward(x) if y is None else y  # type: ignore[no-any-return]
-        y = None if _native.needs_pytorchs_operators() else self._on_kernels(x, residual, activation)
+            return self._plain_forward(x) if y is None else y
+        y = (
+            None
+            if _native.needs_pytorchs_operators()
+            else self._on_kernels(x, residual, activation)
+        )
         if site is not None:
             fused = (True, None, residual is not None, coded(activation))
             site.record.outcome = fused if y is not None else (False, "PyTorch must run this call")
@@ -310,7 +315,7 @@ class SyncBatchNorm(BatchNorm):
     """
 
     _plain_class = nn.SyncBatchNorm  # type: ignore[assignment]
-    # The conversion makes subclasses of this class, so _synchronized.py, which comes later, supplies it.
+    # _synchronized.py and _stored.py make subclasses of this class, so they supply these.
     _synchronize: ClassVar[Callable[[nn.Module, distributed.ProcessGroup | None], nn.Module]]
     _restore: ClassVar[Callable[[str, type], object]]
 
@@ -342,7 +347,10 @@ class SyncBatchNorm(BatchNorm):
 
     def _is_replaceable(self) -> bool:
         # DistributedDataParallel refuses PyTorch's layer on the CPU, where this one works.
-        tensors = (*vars(self).get("_parameters", {}).values(), *vars(self).get("_buffers", {}).values())
+        tensors = (
+            *vars(self).get("_parameters", {}).values(),
+            *vars(self).get("_buffers", {}).values(),
+        )
         is_on_gpu = any(each is not None and each.is_cuda for each in tensors)
         return super()._is_replaceable() and (is_on_gpu or not _entry.is_distributed())
 

@@ -59,7 +59,10 @@ def report(model: nn.Module) -> Report:
 
 
 def _fusion(
-    on_kernels: bool, reason: Any, residual: bool = False, activation: tuple[float, int] | None = None
+    on_kernels: bool,
+    reason: Any,
+    residual: bool = False,
+    activation: tuple[float, int] | None = None,
 ) -> Fusion:
     if activation is not None and activation != coded(NONE):
         name = CURVES[activation[1]] or ("relu" if activation[0] == 0 else "leaky_relu")

@@ -65,7 +65,9 @@ def _inexact(model: nn.Module) -> Skipped:
     return skipped
 
 
-def _plain_children(parent: nn.Module, adapted: list[tuple[nn.Module, bool]]) -> dict[str, nn.Module | None]:
+def _plain_children(
+    parent: nn.Module, adapted: list[tuple[nn.Module, bool]]
+) -> dict[str, nn.Module | None]:
     """Adds to `adapted` those that `parent` may pass a residual, and whether it has."""
     children: dict[str, nn.Module | None] = OrderedDict()
     for name, child in parent._modules.items():
@@ -104,7 +106,9 @@ class _Adapter(_attach.Keeper):
         return _Adapter.attach(twin, self.was_used)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (_adapted, (self.module,)) if self.was_used and self.module is not None else (tuple, ())
+        return (
+            (_adapted, (self.module,)) if self.was_used and self.module is not None else (tuple, ())
+        )
 
 
 def _adapted(module: nn.Module) -> _Adapter:

@@ -71,7 +71,9 @@ def extended(base: Any) -> type:
     members = {"__module__": base.__module__, "__qualname__": base.__qualname__}
     members.update({_BASE: base, "__reduce_ex__": reduce})
     if issubclass(base, Layer):
-        return type(base.__name__, (base, SyncBatchNorm), {**members, "_plain_class": nn.SyncBatchNorm})
+        return type(
+            base.__name__, (base, SyncBatchNorm), {**members, "_plain_class": nn.SyncBatchNorm}
+        )
     members["forward"] = _redirected(base.forward)
     if getattr(base, "cls_to_become", None) is not None:  # A lazy layer.
         members["cls_to_become"] = _class_for(base.cls_to_become)

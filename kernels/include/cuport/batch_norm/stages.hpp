@@ -47,9 +47,9 @@ template <class T, int Rank, class G = statistic_t<T>>
 void backward_reduce(const place& where, view<T, Rank> input,
                      detail::bn::source_like<T, Rank> d_output, view<double, 2> sums,
                      const detail::bn::read_parameters_for<T>& layer,
-                     const detail::bn::saved_for<T>& saved,
-                     const parameter_gradients<G>& gradients, const options& settings,
-                     workspace scratch, const detail::bn::residual_for<T, Rank>& added = {}) {
+                     const detail::bn::saved_for<T>& saved, const parameter_gradients<G>& gradients,
+                     const options& settings, workspace scratch,
+                     const detail::bn::residual_for<T, Rank>& added = {}) {
   detail::bn::request call(detail::bn::step::backward_reduce, input, layer, saved, settings);
   call.set_residual(added);
   call.d_output = d_output;
