@@ -8,9 +8,6 @@ in the calls of those operators that PyTorch's profiler sees. The outputs are co
 Exits with 1 under 95% of the activations, or 90% of the adds.
 """
 
-# The linter runs without PyTorch, whose classes are then of type Any.
-# mypy: allow-subclassing-any
-
 from __future__ import annotations
 
 import argparse

@@ -54,7 +54,7 @@ CASES = {
 }
 
 
-class Residual(nn.Module):  # type: ignore[misc]
+class Residual(nn.Module):
     def __init__(self, mix: Callable[[], nn.Module], channels: int) -> None:
         super().__init__()
         norms = nn.BatchNorm1d(channels), nn.BatchNorm1d(channels)

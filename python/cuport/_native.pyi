@@ -155,7 +155,12 @@ def stop_watching_if_idle() -> None: ...
 def enter(
     module: object, args: tuple[object, ...], keywords: dict[str, object], otherwise: object, /
 ) -> Any:
-    """Calls a converted module, or returns `otherwise` if its class's forward method is to run."""
+    """Calls a converted module, or returns `otherwise` if PyTorch is to."""
+
+def run_layer(
+    record: Record, layer: object, args: tuple[object, ...], keywords: dict[str, object], /
+) -> Any:
+    """Its forward pass alone, without hooks."""
 
 class DenseShape:
     def __init__(self, widths: list[int], activations: list[int], /) -> None: ...

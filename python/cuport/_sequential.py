@@ -22,12 +22,9 @@ def require_usual_call(module: Any, base: Any, label: str) -> None:
     """Refuses a module whose call may do more than `base.forward` and computing its weights."""
     from torch import nn
 
-    method = module.forward
-    if getattr(method, "_cuport", None) == id(method):  # convert's forward only speeds up.
-        method = type(module).forward.__get__(module)
     if (
-        getattr(method, "__func__", None) is not base.forward
-        or method.__self__ is not module
+        getattr(module.forward, "__func__", None) is not base.forward
+        or module.forward.__self__ is not module
         or type(module).__call__ is not base.__call__
         or type(module)._call_impl is not base._call_impl
     ):

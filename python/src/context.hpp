@@ -38,6 +38,7 @@ struct attribute_names {
   nanobind::object momentum = interned("momentum"), slope = interned("negative_slope");
   nanobind::object least = interned("min_val"), most = interned("max_val");
   nanobind::object approximate = interned("approximate"), forward = interned("forward");
+  nanobind::object call = interned("_call_impl");
   nanobind::object materialize_grads = interned("materialize_grads");
   nanobind::object site = interned("_conversion"), record = interned("record");
   nanobind::object children = interned("_modules"), backward_hooks = interned("_backward_hooks");

@@ -1,4 +1,6 @@
 // The call of a converted module.
+#include <algorithm>
+#include <array>
 #include <unordered_set>
 #include <vector>
 
@@ -49,21 +51,50 @@ bool has_old_hook(nb::handle root) {
   return false;
 }
 
-// Returns null to have the class's forward method called.
+bool has_hooks(const nb::dict& attributes) {
+  static const auto* const tables = new std::array<std::array<nb::object, 2>, 4>{{
+      {interned("_forward_hooks"), interned("_global_forward_hooks")},
+      {interned("_forward_pre_hooks"), interned("_global_forward_pre_hooks")},
+      {interned("_backward_hooks"), interned("_global_backward_hooks")},
+      {interned("_backward_pre_hooks"), interned("_global_backward_pre_hooks")},
+  }};
+  const nb::handle globals = PyModule_GetDict(python().module_registry.ptr());
+  return std::any_of(tables->begin(), tables->end(), [&](const auto& name) {
+    return has_entries(entry(attributes, name[0])) || has_entries(entry(globals, name[1]));
+  });
+}
+
+// Returns None to have the class's forward method called.
+nb::object run_layer(nb::handle owner, nb::handle layer, const nb::tuple& args,
+                     const nb::dict& keywords) {
+  const nb::object runner = nb::cast<record&>(owner).runner;
+  if (runner.is_none()) return nb::none();
+  if (!is_true(runner)) return runner(owner, layer, *args, **keywords);
+  return args.size() == 1 && keywords.size() == 0 ? normalize_as(owner, layer, args[0])
+                                                  : nb::none();
+}
+
+// Returns null to have PyTorch call the module.
 nb::object run(nb::handle owner, nb::handle module, const nb::tuple& args,
                const nb::dict& keywords) {
   const nb::object runner = nb::inst_ptr<record>(owner)->runner;
   if (runner.is_none()) return {};
-  const bool is_layer = is_true(runner);
-  if (!is_layer && !PyTuple_CheckExact(runner.ptr()))
-    return runner(owner, module, *args, **keywords);
-  if (args.size() != 1 || keywords.size() != 0) return {};
-  const nb::handle x = args[0];
-  if (!is_layer && !x.type().is(python().pending_class)) return {};
-  nb::object y = is_layer
-                     ? normalize_as(owner, module, x)
-                     : activate_directly(x, nb::borrow<nb::tuple>(runner), attributes_of(module));
-  return y.is_none() ? nb::object() : y;
+  const nb::dict attributes = attributes_of(module);
+  if (entry(attributes, names().forward).is_valid()) return {};
+  nb::object output;
+  if (PyTuple_CheckExact(runner.ptr())) {
+    if (args.size() != 1 || keywords.size() != 0 || has_hooks(attributes)) return {};
+    if (!nb::handle(args[0]).type().is(python().pending_class)) return {};
+    output = activate_directly(args[0], nb::borrow<nb::tuple>(runner), attributes);
+  } else if (has_hooks(attributes)) {
+    return module.attr(names().site).attr("call_with_hooks")(*args, **keywords);
+  } else if (is_true(runner)) {
+    output = run_layer(owner, module, args, keywords);
+  } else {
+    // TorchScript's tracer learns of a module from its call.
+    return is_true(python().is_tracing()) ? nb::object() : run_layer(owner, module, args, keywords);
+  }
+  return output.is_none() ? nb::object() : output;
 }
 
 nb::object run_outermost(nb::handle owner, nb::handle module, const nb::tuple& args,
@@ -72,7 +103,7 @@ nb::object run_outermost(nb::handle owner, nb::handle module, const nb::tuple& a
   nb::object output;
   try {
     output = run(owner, module, args, keywords);
-    if (!output.is_valid()) output = module.type().attr(names().forward)(module, *args, **keywords);
+    if (!output.is_valid()) output = module.attr(names().call)(*args, **keywords);
   } catch (...) {
     end_outermost();
     throw;
@@ -81,7 +112,7 @@ nb::object run_outermost(nb::handle owner, nb::handle module, const nb::tuple& a
   return output;
 }
 
-// Returns `otherwise` to have the class's forward method called, with no C++ frame below it.
+// Returns `otherwise` to have PyTorch call the module, with no C++ frame below it.
 nb::object enter(nb::handle module, const nb::tuple& args, const nb::dict& keywords,
                  nb::handle otherwise) {
   const nb::object frame_hook = python().set_frame_hook(nb::none());
@@ -95,7 +126,6 @@ nb::object enter(nb::handle module, const nb::tuple& args, const nb::dict& keywo
     python().set_frame_hook(frame_hook);
     return nb::borrow(otherwise);
   }
-  // Other code may have kept the method of a module that has since been reverted.
   const nb::object site = nb::borrow(entry(attributes_of(module), names().site));
   const nb::object owner =
       site.is_valid() ? nb::getattr(site, names().record, nb::none()) : nb::none();
@@ -112,6 +142,9 @@ nb::object enter(nb::handle module, const nb::tuple& args, const nb::dict& keywo
 
 }  // namespace
 
-void bind_converted_module(nb::module_& module) { module.def("enter", enter); }
+void bind_converted_module(nb::module_& module) {
+  module.def("enter", enter);
+  module.def("run_layer", run_layer);
+}
 
 }  // namespace cuport::detail::python

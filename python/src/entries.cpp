@@ -51,7 +51,7 @@ const char* why_not_on_the_kernels(const mode_stack& modes, bool grad_enabled) {
 
 const char* why_not_open(const record& layer, const mode_stack& modes) {
   if (!layer.fuses) return "it was converted with fuse=False";
-  if (!outermost.is_running) return "its forward method was called past the conversion";
+  if (!outermost.is_running) return "it was not called by a converted module";
   if (modes.count - modes.is_watching != outermost.modes) {
     return "a `with` block of the model's has a torch function mode";
   }

@@ -8,7 +8,7 @@
 //
 // An open result is hollow if the layer's previous one was fused. Otherwise it is computed at once,
 // as an ordinary tensor, and only watched. So other code meets a hollow tensor just when the data
-// flow changes. Nothing stays open past the outermost converted module's forward.
+// flow changes. Nothing stays open past the outermost converted module's call.
 //
 // Every function needs the GIL, and torch functions to be off.
 #pragma once

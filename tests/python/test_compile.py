@@ -52,6 +52,18 @@ def test_the_compiled_graph_holds_the_operator():
     assert "cuport.batch_norm_train" in graphs[0]
 
 
+def test_a_module_with_its_own_call_method_needs_no_graph_break():
+    class Wrapping(Parts):
+        def __call__(self, x):
+            return super().__call__(x) * 2
+
+    model, plain = twins(nn.Sequential(Wrapping(lambda self, x: self.act(self.norm(x)))))
+    compiled = torch.compile(model, fullgraph=True, backend="eager")
+    assert_alike(
+        model, plain, torch.randn(9, 4).double(), lambda m, x: (compiled if m is model else m)(x)
+    )
+
+
 def graphs_for(model, compile_parts):
     """The size of each graph that Dynamo makes in a few calls."""
     torch.compiler.reset()

@@ -1,7 +1,6 @@
 import copy
 import functools
 import gc
-import inspect
 import io
 import warnings
 import weakref
@@ -45,7 +44,7 @@ def test_keeps_the_modules_their_classes_and_the_function(options):
     assert convert(convert(model), **options) is model
     assert [each[:3] for each in everything_about(model)] == [each[:3] for each in before]
     assert repr(model) == repr(original)
-    assert inspect.signature(model.forward) == inspect.signature(original.forward)
+    assert model.forward.__func__ is Network.forward
     assert_same_function(model, original, (2, 3, 5, 5))
     found = report(model).values()
     assert all(each.on_kernels for each in found)
@@ -65,13 +64,6 @@ def test_a_model_is_freed_as_soon_as_it_is_dropped(change):
         assert not [each for each in left if each() is not None]
     finally:
         gc.enable()
-
-
-def test_a_forward_method_outlives_its_model():
-    model, plain = twins(Network())
-    forward, x = model.forward, torch.randn(2, 3, 5, 5).double()
-    del model
-    same(forward(x), plain(x))
 
 
 def _wrapped(module, x):
@@ -102,7 +94,7 @@ def test_a_conversion_that_fails_changes_nothing(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         convert(model)
     assert everything_about(model) == before
-    assert not [each for each in model.modules() if "forward" in vars(each)]
+    assert not [each for each in model.modules() if each._compiled_call_impl is not None]
 
 
 @pytest.mark.parametrize("change", [convert, revert, SyncBatchNorm.convert_sync_batchnorm])
@@ -114,6 +106,15 @@ def test_a_warning_that_is_an_error_changes_nothing(change):
         warnings.simplefilter("error")
         change(model)
     assert everything_about(model) == before
+
+
+def test_a_layer_with_a_hook_stays_on_the_kernels():
+    model, plain = twins(nn.Sequential(nn.BatchNorm1d(4), nn.ReLU()))
+    for each in (model, plain):
+        each[0].register_forward_pre_hook(lambda _layer, inputs: inputs[0].sin())
+    x = torch.randn(9, 4).double()
+    assert_alike(model, plain, x)
+    assert not left_to_pytorch(lambda: model(x))
 
 
 def test_refuses_what_is_no_module():
@@ -142,11 +143,22 @@ def clone_as_meta_learning_does(module):
     return clone
 
 
+def test_another_class_may_take_over_a_layers_attributes():
+    class Doubling(nn.BatchNorm1d):
+        def forward(self, input):
+            return 2 * input
+
+    model, other = convert(nn.Sequential(nn.BatchNorm1d(3))), object.__new__(Doubling)
+    other.__dict__ = model[0].__dict__
+    model[0] = other
+    assert model(torch.ones(2, 3)).tolist() == [[2] * 3] * 2
+
+
 def test_a_clone_runs_with_its_own_parameters():
     model, plain = twins(nn.Sequential(nn.BatchNorm1d(4), nn.SiLU()))
     x = torch.randn(9, 4).double()
     assert_alike(model, plain, x, lambda each, x: clone_as_meta_learning_does(each)(x))
-    assert "forward" not in vars(model._replicate_for_data_parallel())
+    assert model._replicate_for_data_parallel()._compiled_call_impl is None
 
 
 @pytest.mark.parametrize("change", ["statistics", "bias"])

@@ -237,7 +237,7 @@ def test_a_forward_that_only_speeds_up_is_accepted():
         dense.from_sequential(model)
     model = nn.Sequential(nn.Linear(3, 3), nn.ReLU())
     convert(nn.Sequential(nn.BatchNorm1d(3), model))
-    assert "forward" in vars(model[1])
+    assert model[1]._compiled_call_impl is not None
     torch.testing.assert_close(dense.from_sequential(model).parameters, vectors_of([model]))
 
 

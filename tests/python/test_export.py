@@ -53,6 +53,17 @@ def test_an_exported_program_has_only_pytorchs_operators(models, strict):
         assert_near(program.module()(x), theirs(x), x.dtype)
 
 
+@pytest.mark.parametrize("strict", [False, True])
+def test_an_exported_program_has_the_plain_models_module_paths(models, strict):
+    model, plain, x = models
+    graphs = (torch.export.export(each, (x,), strict=strict).graph for each in (model, plain))
+    found, expected = (
+        [list(node.meta.get("nn_module_stack", {}).values()) for node in each.nodes]
+        for each in graphs
+    )
+    assert found == expected
+
+
 def test_fx_gives_pytorchs_modules_which_fold(models):
     model, plain, x = models
     before = list(map(type, model.modules()))

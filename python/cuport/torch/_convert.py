@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 from typing import TypeVar
 
 import torch
 from torch import nn
 
 from . import _attach, _kinds
-from ._site import Site, can_store_a_site, install
+from ._site import can_store_a_site, install
 from ._synchronized import looks_like_a_batch_norm
 from ._undo import all_or_nothing
 from ._warning import Skipped, warn
@@ -54,27 +53,25 @@ def batch_norms_of(model: nn.Module) -> tuple[dict[str, nn.Module], Skipped]:
         elif not _kinds.is_layer(module):
             if looks_like_a_batch_norm(module):
                 skipped[path] = "it is quantized, or is not one of torch.nn's batch norms"
-        elif _has_own_forward(module):
-            skipped[path] = "its forward method has been replaced"
+        elif "forward" in vars(module) or _is_compiled(module):
+            skipped[path] = "its forward method has been replaced or compiled"
         else:
             layers[path] = module
     return layers, skipped
 
 
-def _has_own_forward(module: nn.Module) -> bool:
-    """Whether other code, or revert, has given it one."""
-    return "forward" in vars(module) and not (
-        _attach.is_attached(module) and isinstance(_attach.keeper_of(module), Site)
-    )
+def _is_compiled(module: nn.Module) -> bool:
+    call = vars(module).get(_attach.CALL)
+    return call is not None and not _attach.is_ours(call)
 
 
 def _helps_to_fuse(module: nn.Module, layers: set[int]) -> bool:
     """Results stay open only during a converted module's call, and any part may be called alone."""
     if (
         isinstance(module, torch.jit.ScriptModule)
-        or _has_own_forward(module)
-        or not inspect.isfunction(type(module).forward)
+        or _is_compiled(module)
         or type(module).forward is nn.Module.forward
+        or _attach.is_ours(vars(module).get("forward"))  # revert's, for a residual.
     ):
         return False
     return _kinds.is_activation(module) or any(id(each) in layers for each in module.modules())

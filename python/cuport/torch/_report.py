@@ -51,7 +51,7 @@ def report(model: nn.Module) -> Report:
             found[path] = _fusion(False, skipped[path])
         elif path in layers:
             site = _attach.keeper_of(layers[path])
-            if not isinstance(site, Site) or not _attach.is_attached(layers[path]):
+            if not isinstance(site, Site) or _attach.CALL not in vars(layers[path]):
                 found[path] = _fusion(False, "it has not been converted")
             else:
                 found[path] = _fusion(*site.record.outcome)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict
+from types import MethodType
 from typing import Any
 
 from torch import Tensor, nn
@@ -99,7 +100,8 @@ class _Adapter(_attach.Keeper):
     @staticmethod
     def attach(module: nn.Module, was_used: bool) -> _Adapter:
         adapter = _Adapter(module, was_used)
-        _attach.attach(module, _make_forward, adapter)
+        function = _attach.marked(_attach.disguised(_with_residual, type(module).forward))
+        _attach.attach(module, "forward", MethodType(function, module), adapter)
         return adapter
 
     def _attach_to(self, twin: nn.Module) -> _Adapter:
@@ -115,17 +117,10 @@ def _adapted(module: nn.Module) -> _Adapter:
     return _Adapter.attach(module, True)
 
 
-def _make_forward(reference: Any, stand_in: Any) -> _attach.Forward:
-    kind_of = type
-
-    def forward(input: Tensor, residual: Tensor | None = None) -> Any:
-        module = reference()
-        module = stand_in() if module is None else module
-        if residual is None:
-            return kind_of(module).forward(module, input)
-        module._conversion.was_used = True
-        if module._modules:
-            return module[1](module[0](input) + residual)
-        return kind_of(module).forward(module, input) + residual
-
-    return forward
+def _with_residual(self: Any, input: Tensor, residual: Tensor | None = None) -> Any:
+    if residual is None:
+        return type(self).forward(self, input)
+    self._conversion.was_used = True
+    if self._modules:
+        return self[1](self[0](input) + residual)
+    return type(self).forward(self, input) + residual

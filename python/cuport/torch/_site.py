@@ -12,6 +12,8 @@ from .. import _native
 from . import _attach, _flow, _kinds
 from ._context import is_dynamo_compiling
 
+_enter = _native.enter
+
 
 class Site(_attach.Keeper):
     __slots__ = ("is_stored", "record")
@@ -27,6 +29,21 @@ class Site(_attach.Keeper):
         """Asked for again when the module's class changes, as a lazy layer's does."""
         with _flow.unseen():
             return _kinds.runner(self.module)
+
+    def call_with_hooks(self, *args: Any, **kwargs: Any) -> Any:
+        """Has PyTorch run the hooks around a forward method that is on the kernels."""
+        module, record = self.module, self.record
+
+        def forward(*args: Any, **kwargs: Any) -> Any:
+            output = _native.run_layer(record, module, args, kwargs)
+            return type(module).forward(module, *args, **kwargs) if output is None else output
+
+        vars(module)["forward"] = _attach.marked(forward)
+        try:
+            return module._call_impl(*args, **kwargs)
+        finally:
+            if vars(module).get("forward") is forward:
+                del vars(module)["forward"]
 
     def _attach_to(self, twin: nn.Module) -> Site:
         return install(twin, self.record.fuses, self.is_stored)
@@ -50,20 +67,16 @@ def can_store_a_site(module: nn.Module) -> bool:
     return kind.__reduce__ is object.__reduce__ and (home is None or home.startswith("cuport."))
 
 
-def _make_forward(reference: Any, stand_in: Any) -> _attach.Forward:
-    compiling, enter, kind_of, as_written = is_dynamo_compiling, _native.enter, type, Site
-
-    def forward(*args: Any, **kwargs: Any) -> Any:
+def _call_of(reference: Any) -> _attach.Forward:
+    def call(*args: Any, **kwargs: Any) -> Any:
         module = reference()
-        if module is None:
-            module = stand_in()
-        elif not compiling():
-            output = enter(module, args, kwargs, as_written)
-            if output is not as_written:
+        if not is_dynamo_compiling():
+            output = _enter(module, args, kwargs, Site)
+            if output is not Site:
                 return output
-        return kind_of(module).forward(module, *args, **kwargs)
+        return module._call_impl(*args, **kwargs)
 
-    return forward
+    return _attach.marked(call)
 
 
 def _skip_frames_of(code: CodeType) -> None:
@@ -76,12 +89,12 @@ def _skip_frames_of(code: CodeType) -> None:
         frames.set_code_exec_strategy(code, frames._FrameExecStrategy(action.SKIP, action.DEFAULT))
 
 
-_skip_frames_of(_make_forward(None, None).__code__)
+_skip_frames_of(_call_of(None).__code__)
 
 
 def install(module: nn.Module, fuses: bool, is_stored: bool = True) -> Site:
     site = Site(module, fuses, is_stored)
-    _attach.attach(module, _make_forward, site)
+    _attach.attach(module, _attach.CALL, _call_of(site.reference), site)
     return site
 
 

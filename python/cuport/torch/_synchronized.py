@@ -92,7 +92,7 @@ def _why_not(layer: nn.Module) -> str | None:
         return "it is quantized, or is not one of torch.nn's batch norms"
     if parametrize.is_parametrized(layer):
         return "it is parametrized; synchronise it first"
-    return "its forward method has been replaced" if _attach.has_foreign_forward(layer) else None
+    return "its forward method has been replaced" if "forward" in vars(layer) else None
 
 
 def synchronize(model: nn.Module, group: distributed.ProcessGroup | None) -> nn.Module:

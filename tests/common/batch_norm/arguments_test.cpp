@@ -114,10 +114,7 @@ TEST_P(BatchNormArguments, RefusesAResidualThatDoesNotFit) {
   expect_refused(
       "`residual` is missing", [](call& c) { c.added.d_residual = c.output; }, &call::backward);
   expect_refused(
-      "`d_input` overlaps `d_residual`",
-      [](call& c) {
-        c.added = {c.output, c.d_input};
-      },
+      "`d_input` overlaps `d_residual`", [](call& c) { c.added = {c.output, c.d_input}; },
       &call::backward);
   expect_refused(
       "does not follow from `output`",
@@ -142,10 +139,8 @@ TEST_P(BatchNormArguments, RefusesNullAndMissingArrays) {
                  [](call& c) { c.input = matrix<float>(nullptr, rows, channels); });
   expect_refused("`output` is missing", [](call& c) { c.output = {}; });
   expect_refused("`running_variance` is missing", [](call& c) { c.layer.running_variance = {}; });
-  expect_refused(
-      "`running_mean` is missing", [](call& c) { c.layer = {}; }, &call::infer);
-  expect_refused(
-      "`saved.mean` is missing", [](call& c) { c.saved = {}; }, &call::backward);
+  expect_refused("`running_mean` is missing", [](call& c) { c.layer = {}; }, &call::infer);
+  expect_refused("`saved.mean` is missing", [](call& c) { c.saved = {}; }, &call::backward);
   expect_refused("not a multiple of its 4-byte element size", [](call& c) {
     c.output =
         matrix(reinterpret_cast<float*>(reinterpret_cast<char*>(c.at(200)) + 2), rows, channels);
