@@ -70,7 +70,7 @@ nb::object run_layer(nb::handle owner, nb::handle layer, const nb::tuple& args,
   const nb::object runner = nb::cast<record&>(owner).runner;
   if (runner.is_none()) return nb::none();
   if (!is_true(runner)) return runner(owner, layer, *args, **keywords);
-  return args.size() == 1 && keywords.size() == 0 ? normalize_as(owner, layer, args[0])
+  return args.size() == 1 && keywords.empty() ? normalize_as(owner, layer, args[0])
                                                   : nb::none();
 }
 
@@ -83,7 +83,7 @@ nb::object run(nb::handle owner, nb::handle module, const nb::tuple& args,
   if (entry(attributes, names().forward).is_valid()) return {};
   nb::object output;
   if (PyTuple_CheckExact(runner.ptr())) {
-    if (args.size() != 1 || keywords.size() != 0 || has_hooks(attributes)) return {};
+    if (args.size() != 1 || !keywords.empty() || has_hooks(attributes)) return {};
     if (!nb::handle(args[0]).type().is(python().pending_class)) return {};
     output = activate_directly(args[0], nb::borrow<nb::tuple>(runner), attributes);
   } else if (has_hooks(attributes)) {

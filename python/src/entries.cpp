@@ -160,7 +160,7 @@ nb::object fuse_or_close(nb::handle function, const nb::tuple& args, const nb::d
   const unseen hidden;
   nb::object output;
   if (const nb::handle in_place = entry(api.adds, function)) {
-    if (args.size() == 2 && keywords.size() == 0) {
+    if (args.size() == 2 && keywords.empty()) {
       output = fuse_add(args[0], args[1], is_true(in_place));
     }
   } else if (args.size() == 1 && is_open(args[0])) {
