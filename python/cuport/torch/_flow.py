@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._guards import CompileContext
 from torch.autograd import forward_ad
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
@@ -17,6 +18,7 @@ from torch.utils._pytree import tree_flatten
 from .. import _native
 from . import _activations, _autograd, _context, _hollow
 from ._context import is_dynamo_compiling
+from ._undo import set_class
 
 unseen: Any = torch._C.DisableTorchFunction
 """A context in which no torch function mode or subclass sees the calls."""
@@ -58,6 +60,14 @@ class Pending(_hollow.Hollow):
 
     def _demand(self) -> None:
         _native.close_one(self, True)
+
+    def _class_for_isinstance(self) -> type:
+        """torch.compile asks this of a function's inputs first, and must find ordinary tensors."""
+        if CompileContext.try_get() is not None:
+            _native.close_one(self, False)
+        return type(self)
+
+    __class__ = property(_class_for_isinstance, set_class)
 
     @classmethod
     def __torch_function__(  # type: ignore[override]
