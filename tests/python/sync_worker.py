@@ -5,15 +5,16 @@ Each process also runs PyTorch's layer on the whole batch, and compares its own 
 
 from __future__ import annotations
 
+import copy
 import datetime
 import gc
 import sys
 from pathlib import Path
 
 import torch
-from cuport.torch import SyncBatchNorm
+from cuport.torch import SyncBatchNorm, convert, report
 from layers import assert_near, make_pair
-from models import SUBCLASSES, Cloud, Sparse
+from models import SUBCLASSES, Cloud, Network, Sparse
 from torch import distributed, nn
 
 CHANNELS = 5
@@ -75,6 +76,24 @@ def check_residual(device: str, rows: list[int]) -> None:
         assert_near(part.grad, whole.grad.split(rows, 1)[rank], torch.float64)
 
 
+def check_converted(device: str, rows: list[int]) -> None:
+    """Only the first process has a hook, so the others fuse more."""
+    rank, plain = distributed.get_rank(), Network().double()
+    model = convert(SyncBatchNorm.convert_sync_batchnorm(copy.deepcopy(plain))).to(device)
+    if rank == 0:
+        model.blocks[1].bn1.register_forward_hook(lambda _layer, _x, y: y + 0)
+    for _ in range(3):
+        x = torch.randn(sum(rows), 3, 5, 5, dtype=torch.float64)
+        model(x.split(rows)[rank].to(device)).sin().sum().backward()
+        plain(x).sin().sum().backward()
+    assert report(model)["blocks.0.bn2"] == (True, True, "relu", None)
+    for ours, theirs in zip(model.parameters(), plain.parameters()):
+        distributed.all_reduce(ours.grad)
+        assert_near(ours.grad, theirs.grad, torch.float32)
+    for buffer, expected in zip(model.buffers(), plain.buffers()):
+        assert_near(buffer, expected, torch.float32)
+
+
 def check_subclasses(device: str, rows: list[int]) -> None:
     whole = torch.randn(sum(rows), CHANNELS)
     x = whole.split(rows)[distributed.get_rank()].to(device)
@@ -108,6 +127,7 @@ def main() -> None:
     check_step(device, rows, (2, 3), torch.float64)
     check_data_parallel(device, rows)
     check_residual(device, rows)
+    check_converted(device, rows)
     check_subclasses(device, rows)
     check_no_rows_anywhere(device)
     # A thread of gloo's that frees a tensor while Python shuts down aborts the process.

@@ -233,6 +233,8 @@ SURPRISES = [
     lambda self, x: self.act(InPlace.apply(self.norm(x))),
     lambda self, x: torch.jit.script(swish)(self.norm(x)),
     lambda self, x: torch.vmap(torch.sin)(self.norm(x)),
+    lambda self, x: x * self.norm(x).tolist()[0][0],
+    lambda self, x: x * float(self.norm(x).numpy(force=True).max()),
     lambda self, x: torch.as_tensor(self.norm(x)).sin(),
     lambda self, x: checkpoint(self.act, self.norm(x), use_reentrant=False),
     lambda self, x: self.act(checkpoint(self.norm, x, use_reentrant=False)),

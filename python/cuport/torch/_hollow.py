@@ -46,10 +46,14 @@ class Hollow(Tensor):
         args, kwargs = tree_map_only(Hollow, unwrap, (args, kwargs or {}))
         return func(*args, **kwargs)
 
+    # PyTorch refuses these two for a subclass like this.
+
     def numpy(self, *, force: bool = False) -> Any:
+        self._demand()
         return (self._ordinary if force or not self.requires_grad else self + 0).numpy(force=force)
 
     def tolist(self) -> Any:
+        self._demand()
         return self._ordinary.tolist()
 
 
