@@ -70,8 +70,7 @@ nb::object run_layer(nb::handle owner, nb::handle layer, const nb::tuple& args,
   const nb::object runner = nb::cast<record&>(owner).runner;
   if (runner.is_none()) return nb::none();
   if (!is_true(runner)) return runner(owner, layer, *args, **keywords);
-  return args.size() == 1 && keywords.empty() ? normalize_as(owner, layer, args[0])
-                                                  : nb::none();
+  return args.size() == 1 && keywords.empty() ? normalize_as(owner, layer, args[0]) : nb::none();
 }
 
 // Returns null to have PyTorch call the module.
