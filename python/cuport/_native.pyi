@@ -157,7 +157,7 @@ def enter(
 ) -> Any:
     """Calls a converted module, or returns `otherwise` if PyTorch is to."""
 
-def run_layer(
+def forward_of(
     record: Record, layer: object, args: tuple[object, ...], keywords: dict[str, object], /
 ) -> Any:
     """Its forward pass alone, without hooks."""

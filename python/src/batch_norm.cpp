@@ -201,11 +201,11 @@ gradients backward(step which, const tensor& x, const tensor& d_y, const layer_a
   return found;
 }
 
-namespace {
-
 layer_arrays layer_of(nb::handle weight, nb::handle bias, nb::handle mean, nb::handle variance) {
   return {{"weight", weight}, {"bias", bias}, {"running_mean", mean}, {"running_var", variance}};
 }
+
+namespace {
 
 nb::tuple forward_step(int what, nb::handle x, nb::handle weight, nb::handle bias, nb::handle mean,
                        nb::handle variance, const settings& chosen, nb::handle residual,
@@ -251,8 +251,6 @@ void merge(nb::handle parts, nb::handle moments) {
   const nb::gil_scoped_release unlocked;
   batch_norm::merge(where, from, to);
 }
-
-auto optional(const char* name) { return nb::arg(name).none(); }
 
 }  // namespace
 

@@ -33,6 +33,9 @@ struct layer_arrays {
   tensor weight, bias, mean, variance;
 };
 
+layer_arrays layer_of(nanobind::handle weight, nanobind::handle bias, nanobind::handle mean,
+                      nanobind::handle variance);
+
 struct forward_extras {
   nanobind::handle count = nanobind::none();  ///< Of batches; the step adds 1.
   nanobind::handle residual = nanobind::none();

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "context.hpp"
@@ -64,13 +65,24 @@ bool has_hooks(const nb::dict& attributes) {
   });
 }
 
-// Returns None to have the class's forward method called.
+nb::object null_if_none(nb::object output) {
+  return output.is_none() ? nb::object() : std::move(output);
+}
+
+// Returns null to have the class's forward method called.
 nb::object run_layer(nb::handle owner, nb::handle layer, const nb::tuple& args,
                      const nb::dict& keywords) {
   const nb::object runner = nb::cast<record&>(owner).runner;
-  if (runner.is_none()) return nb::none();
+  if (runner.is_none()) return {};
   if (!is_true(runner)) return runner(owner, layer, *args, **keywords);
-  return args.size() == 1 && keywords.empty() ? normalize_as(owner, layer, args[0]) : nb::none();
+  if (args.size() != 1 || !keywords.empty()) return {};
+  return null_if_none(normalize_as(owner, layer, args[0]));
+}
+
+nb::object forward_of(nb::handle owner, nb::handle layer, const nb::tuple& args,
+                      const nb::dict& keywords) {
+  nb::object output = run_layer(owner, layer, args, keywords);
+  return output.is_valid() ? output : layer.type().attr(names().forward)(layer, *args, **keywords);
 }
 
 // Returns null to have PyTorch call the module.
@@ -80,20 +92,17 @@ nb::object run(nb::handle owner, nb::handle module, const nb::tuple& args,
   if (runner.is_none()) return {};
   const nb::dict attributes = attributes_of(module);
   if (entry(attributes, names().forward).is_valid()) return {};
-  nb::object output;
   if (PyTuple_CheckExact(runner.ptr())) {
-    if (args.size() != 1 || !keywords.empty() || has_hooks(attributes)) return {};
-    if (!nb::handle(args[0]).type().is(python().pending_class)) return {};
-    output = activate_directly(args[0], nb::borrow<nb::tuple>(runner), attributes);
-  } else if (has_hooks(attributes)) {
-    return module.attr(names().site).attr("call_with_hooks")(*args, **keywords);
-  } else if (is_true(runner)) {
-    output = run_layer(owner, module, args, keywords);
-  } else {
-    // TorchScript's tracer learns of a module from its call.
-    return is_true(python().is_tracing()) ? nb::object() : run_layer(owner, module, args, keywords);
+    if (args.size() != 1 || !keywords.empty()) return {};
+    if (!nb::handle(args[0]).type().is(python().pending_class) || has_hooks(attributes)) return {};
+    return null_if_none(activate_directly(args[0], nb::borrow<nb::tuple>(runner), attributes));
   }
-  return output.is_none() ? nb::object() : output;
+  if (has_hooks(attributes)) {
+    return module.attr(names().site).attr("call_with_hooks")(*args, **keywords);
+  }
+  // TorchScript's tracer learns of a module from its call.
+  if (!is_true(runner) && is_true(python().is_tracing())) return {};
+  return run_layer(owner, module, args, keywords);
 }
 
 nb::object run_outermost(nb::handle owner, nb::handle module, const nb::tuple& args,
@@ -143,7 +152,7 @@ nb::object enter(nb::handle module, const nb::tuple& args, const nb::dict& keywo
 
 void bind_converted_module(nb::module_& module) {
   module.def("enter", enter);
-  module.def("run_layer", run_layer);
+  module.def("forward_of", forward_of);
 }
 
 }  // namespace cuport::detail::python

@@ -204,8 +204,6 @@ nb::object outcome_of(const record& layer) {
                         last.function ? nb::object(pair_of(*last.function)) : nb::none());
 }
 
-auto optional(const char* name) { return nb::arg(name).none(); }
-
 }  // namespace
 
 nb::object normalize_as(nb::handle owner, nb::handle layer, nb::handle x) {

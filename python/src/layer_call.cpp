@@ -140,7 +140,7 @@ nb::object record_backward(nb::handle ctx, nb::handle given, nb::handle d_hollow
   extras.y = y;
   const gradients found =
       backward(run.training ? step::backward : step::inference_backward, {"input", x, 2}, d_y,
-               {{"weight", run.weight}, {"bias", run.bias}, {}, {}}, {"saved", saved}, chosen,
+               layer_of(run.weight, run.bias, nb::none(), nb::none()), {"saved", saved}, chosen,
                wanted, extras);
   // With no activation, the residual's gradient is the output's.
   const tensor& d_residual = found.d_residual.given() ? found.d_residual : d_y;
@@ -248,10 +248,7 @@ namespace {
 
 void construct(layer_call* self, nb::handle x, const nb::tuple& arrays, nb::handle count,
                bool training, double eps, double momentum, nb::handle together) {
-  const layer_arrays layer{{"weight", arrays[0]},
-                           {"bias", arrays[1]},
-                           {"running_mean", arrays[2]},
-                           {"running_var", arrays[3]}};
+  const layer_arrays layer = layer_of(arrays[0], arrays[1], arrays[2], arrays[3]);
   new (self) layer_call{{"input", x, 2}, layer, nb::borrow(count), training, eps, momentum, {}};
   if (!together.is_none()) self->together = nb::borrow(together);
 }
@@ -266,13 +263,8 @@ layer_call again(const layer_call& call, nb::handle x, nb::handle weight, nb::ha
   layer_call other = call;
   other.x = {"input", x, 2};
   other.count = nb::none();
-  const auto statistic = [&](const char* name, const tensor& array) {
-    return call.training ? tensor() : tensor(name, array.object());
-  };
-  other.layer = {{"weight", weight},
-                 {"bias", bias},
-                 statistic("running_mean", call.layer.mean),
-                 statistic("running_var", call.layer.variance)};
+  const layer_arrays statistics = call.training ? layer_arrays{} : call.layer;
+  other.layer = layer_of(weight, bias, statistics.mean.object(), statistics.variance.object());
   return other;
 }
 
@@ -281,8 +273,6 @@ nb::tuple state_of(nb::handle layer) {
   return nb::make_tuple(nb::make_tuple(found.weight, found.bias, found.mean, found.variance),
                         found.count, found.training);
 }
-
-auto optional(const char* name) { return nb::arg(name).none(); }
 
 }  // namespace
 

@@ -5,6 +5,9 @@
 
 namespace cuport::detail::python {
 
+/// An argument that may be None.
+inline auto optional(const char* name) { return nanobind::arg(name).none(); }
+
 void bind_batch_norm(nanobind::module_& module);
 void bind_context(nanobind::module_& module);
 void bind_converted_module(nanobind::module_& module);

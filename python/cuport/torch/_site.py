@@ -35,8 +35,7 @@ class Site(_attach.Keeper):
         module, record = self.module, self.record
 
         def forward(*args: Any, **kwargs: Any) -> Any:
-            output = _native.run_layer(record, module, args, kwargs)
-            return type(module).forward(module, *args, **kwargs) if output is None else output
+            return _native.forward_of(record, module, args, kwargs)
 
         vars(module)["forward"] = _attach.marked(forward)
         try:
