@@ -8,7 +8,7 @@ namespace cuport::detail::bn {
 /// Takes every checked forward call, in place or not.
 void note_forward(const request& call);
 
-/// Whether the latest forward call on this input, with these statistics, worked in place.
+/// Whether the latest forward call with these statistics worked in place, on this input.
 bool input_was_overwritten(const request& call);
 
 }  // namespace cuport::detail::bn

@@ -168,30 +168,63 @@ TEST_P(BatchNormArguments, RefusesOverlaps) {
       &call::backward);
 }
 
+// Both passes of one layer, in training or in inference, on arrays that each pass names.
+struct passes {
+  void forward(view<float, 2> input, view<float, 2> output) {
+    step.input = input;
+    step.output = output;
+    trains ? step.train() : step.infer();
+  }
+  void backward(view<float, 2> input) {
+    step.input = input;
+    if (trains) return step.backward();
+    bn::inference_backward(step.where, input, step.d_output, step.d_input, step.layer, {}, {});
+  }
+
+  call step;
+  bool trains;
+  view<float, 2> one = step.input, other = step.output;
+};
+
 TEST_P(BatchNormArguments, RefusesToReadAnInputThatTheForwardPassOverwrote) {
   for (const bool trains : {true, false}) {
-    call step(where());
-    const auto forward = [&](view<float, 2> output) {
-      step.output = output;
-      trains ? step.train() : step.infer();
-    };
-    const auto backward = [&](view<float, 2> input) {
-      if (trains) {
-        bn::backward(where(), input, step.d_output, step.d_input, step.layer, step.saved, {}, {},
-                     step.scratch);
-      } else {
-        bn::inference_backward(where(), input, step.d_output, step.d_input, step.layer, {}, {});
-      }
-    };
-    const view<float, 2> other = step.output;
-    forward(step.input);
-    const std::vector<float> before = step.memory.to_vector();
-    EXPECT_THROW(backward(step.input), argument_error);
-    EXPECT_TRUE(step.memory.to_vector() == before);
-    EXPECT_NO_THROW(backward(other));  // As a copy of the input is.
-    forward(other);
-    EXPECT_NO_THROW(backward(step.input));
+    passes layer{call(where()), trains};
+    layer.forward(layer.one, layer.one);
+    const std::vector<float> before = layer.step.memory.to_vector();
+    EXPECT_THROW(layer.backward(layer.one), argument_error);
+    EXPECT_TRUE(layer.step.memory.to_vector() == before);
+    EXPECT_NO_THROW(layer.backward(layer.other));  // As a copy of the input is.
+    layer.forward(layer.one, layer.other);
+    EXPECT_NO_THROW(layer.backward(layer.one));
   }
+}
+
+// An allocator gives the copy of one step's input the address that an earlier step overwrote.
+TEST_P(BatchNormArguments, ReadsACopyWhereAnEarlierForwardPassWorkedInPlace) {
+  for (const bool trains : {true, false}) {
+    passes layer{call(where()), trains};
+    layer.forward(layer.one, layer.one);
+    layer.forward(layer.other, layer.other);
+    EXPECT_NO_THROW(layer.backward(layer.one));
+    EXPECT_THROW(layer.backward(layer.other), argument_error);
+    layer.forward(layer.one, layer.step.d_input);
+    EXPECT_NO_THROW(layer.backward(layer.other));
+  }
+}
+
+TEST_P(BatchNormArguments, KnowsAnOverwrittenInputByTheSavedCopyOfTheLayerToo) {
+  passes layer{call(where()), false};
+  call& step = layer.step;
+  step.saved.layer = matrix(step.at(900), 4, channels);
+  const bn::parameters<float> original = step.layer;
+  const auto row = [&](std::int64_t index) {
+    return view<float>(step.at(900 + index * channels), channels);
+  };
+  step.layer = {row(0), row(1), row(2), row(3)};
+  bn::infer(where(), layer.one, layer.one, original, {}, {}, step.saved);
+  EXPECT_THROW(layer.backward(layer.one), argument_error);
+  bn::infer(where(), layer.one, layer.other, original, {}, {}, step.saved);
+  EXPECT_NO_THROW(layer.backward(layer.one));
 }
 
 TEST_P(BatchNormArguments, SavesACopyOfTheLayerAsItWas) {
