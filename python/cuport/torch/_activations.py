@@ -65,7 +65,7 @@ FUNCTIONS: dict[object, tuple[float, int, bool, bool]] = {
 that activation."""
 
 
-def activate(y: Tensor, slope: float, curve: str | None) -> Tensor:
+def activate(y: Tensor, slope: float, curve: Optional[str]) -> Tensor:  # noqa: UP045
     """Applies an activation with PyTorch's operators. TorchScript can compile this."""
     if curve is None:
         if slope == 0:  # leaky_relu would multiply an infinite gradient by 0.

@@ -6,7 +6,7 @@ import copyreg
 import functools
 import math
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, Callable, ClassVar
+from typing import TYPE_CHECKING, Any, Callable, ClassVar, Optional
 
 import torch
 from torch import Tensor, distributed, fx, nn
@@ -164,7 +164,8 @@ class Layer(_NormBase):
             return f"{plain}, activation={curve!r}"
         return plain if slope == 1 else f"{plain}, negative_slope={slope}"
 
-    def forward(self, input: Tensor, residual: Tensor | None = None) -> Tensor:
+    # The TorchScript of PyTorch 2.1 cannot read `Tensor | None`.
+    def forward(self, input: Tensor, residual: Optional[Tensor] = None) -> Tensor:  # noqa: UP045
         if not torch.jit.is_scripting():  # TorchScript compiles only the other branch.
             return self._in_python(input, residual)
         else:
